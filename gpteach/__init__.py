@@ -1,0 +1,1 @@
+"""Gaussian processes, written to be read."""
