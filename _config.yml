@@ -60,6 +60,7 @@ sphinx:
 
     copybutton_prompt_text: ">>> |\\.\\.\\. "
     copybutton_prompt_is_regexp: true
+    html_context: { default_mode: auto } # light or dark, as the reader's system is
     html_theme_options:
       home_page_in_toc: true
       navbar_persistent: [] # or there are two search boxes and a dead phone menu
@@ -68,7 +69,7 @@ sphinx:
       toc_title: On this page
       footer_content_items: [extra-footer.html]
       extra_footer: Text and code are under the MIT licence. Each data set keeps its own terms.
-      pygments_light_style: a11y-high-contrast-light
-      pygments_dark_style: a11y-high-contrast-dark
+      pygments_light_style: github-light-high-contrast
+      pygments_dark_style: github-dark-high-contrast
       logo:
         text: Gaussian Processes, One Point at a Time
