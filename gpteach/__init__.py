@@ -1,6 +1,8 @@
 """Gaussian processes, from Bayesian linear regression to a sparse online classifier."""
 
-from gpteach import datasets
+from gpteach import datasets, metrics
+from gpteach.features import BumpFeatures, FourierFeatures, PolynomialFeatures
+from gpteach.gaussian import Gaussian
 from gpteach.kernels import (
     RBF,
     Constant,
@@ -12,18 +14,25 @@ from gpteach.kernels import (
     Polynomial,
     RationalQuadratic,
 )
+from gpteach.linear import BayesianLinearRegression
 from gpteach.regression import GPRegressor
 
 __all__ = [
     "RBF",
+    "BayesianLinearRegression",
+    "BumpFeatures",
     "Constant",
     "FeatureKernel",
+    "FourierFeatures",
     "GPRegressor",
+    "Gaussian",
     "Kernel",
     "Linear",
     "Matern",
     "Periodic",
     "Polynomial",
+    "PolynomialFeatures",
     "RationalQuadratic",
     "datasets",
+    "metrics",
 ]

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gpteach.gaussian import MAX_ROWS, Gaussian
+from gpteach.gaussian import Gaussian, require_small
 from gpteach.inputs import Array, Seed, as_inputs, as_labels, as_targets
 
 
@@ -28,11 +28,8 @@ class Estimator:
     def predict_f(self, X: ArrayLike, full_cov: bool = False) -> Gaussian:
         """Return the belief about the noise-free f: `.mean`, `.var`, `.std` and maybe `.cov`."""
         X = self._inputs(X)
-        if full_cov and len(X) > MAX_ROWS:
-            raise ValueError(
-                f"A joint covariance or sample is limited to {MAX_ROWS:,} points, not {len(X):,}. "
-                "Means and variances have no limit."
-            )
+        if full_cov:
+            require_small(len(X), "points in a covariance or sample", "Use a coarser grid.")
         return self.posterior_.predict(X, full_cov)
 
     def sample(self, X: ArrayLike, n: int = 1, rng: Seed = None) -> Array:

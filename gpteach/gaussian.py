@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, eigh, lapack
 
-from gpteach.inputs import Array, Seed, as_numbers, as_targets
+from gpteach.inputs import Array, Seed, as_count, as_numbers, as_targets
 
 MAX_ROWS = 10_000  # of any square matrix: 800 MB
 
@@ -47,7 +47,7 @@ class Gaussian:
         changes smoothly with Σ: under one seed, curves morph as a hyperparameter moves.
         """
         eigenvalues, U = eigh(self.cov, driver="evd")
-        z = np.random.default_rng(rng).standard_normal((n, len(self.mean)))
+        z = np.random.default_rng(rng).standard_normal((as_count(n, "n", 0), len(self.mean)))
         return self.mean + matmul(matmul(z, U) * np.sqrt(np.maximum(eigenvalues, 0.0)), U.T)
 
 
@@ -56,6 +56,12 @@ def joint(mean: Array, cov: Array) -> Gaussian:
     var = np.maximum(cov.diagonal(), 0.0)
     np.fill_diagonal(cov, var)
     return Gaussian(mean, var, cov)
+
+
+def require_small(size: int, what: str, remedy: str) -> None:
+    """Refuse to build a square matrix with more than MAX_ROWS rows."""
+    if size > MAX_ROWS:
+        raise ValueError(f"The limit is {MAX_ROWS:,} {what}, and there are {size:,}. {remedy}")
 
 
 def matmul(A: Array, B: Array) -> Array:

@@ -63,7 +63,7 @@ def as_inputs(X: ArrayLike, columns: int | None = None, name: str = "X") -> Arra
 def as_targets(y: ArrayLike, rows: int | None = None, name: str = "y") -> Array:
     """Copy real targets of shape (n,) or (n, 1) into shape (n,)."""
     _require(y)
-    return _one_per_row(as_numbers(y, name), rows, name)
+    return one_per_row(as_numbers(y, name), rows, name)
 
 
 def as_labels(
@@ -78,7 +78,7 @@ def as_labels(
     (array([ 1., -1.]), array(['no', 'yes'], dtype='<U3'))
     """
     _require(y)
-    labels = _one_per_row(np.asarray(y), rows, "y")
+    labels = one_per_row(np.asarray(y), rows, "y")
     if labels.dtype.kind in "fc":
         as_numbers(labels, "y")
     elif labels.dtype.kind == "O":
@@ -118,12 +118,21 @@ def as_positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     return float(number)
 
 
+def as_count(value: Any, name: str, least: int = 1) -> int:
+    """Check that a setting is a whole number."""
+    number = as_numbers(value, name)
+    if number.ndim or number < least or number % 1:
+        raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
+    return int(number)
+
+
 def _require(y: object) -> None:
     if y is None:
         raise ValueError("This requires y to be passed, but the target y is None.")
 
 
-def _one_per_row(y: NDArray[Any], rows: int | None, name: str) -> NDArray[Any]:
+def one_per_row(y: NDArray[Any], rows: int | None, name: str) -> NDArray[Any]:
+    """Flatten shape (n, 1) to (n,), and check the length."""
     if y.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must have shape (n,) or (n, 1), not {y.shape}.")
     if rows is not None and y.size != rows:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
 from gpteach.estimator import Regressor
-from gpteach.gaussian import MAX_ROWS, Gaussian, cholesky, solve_lower
+from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower
 from gpteach.inputs import Array, Seed, as_inputs, as_positive, as_targets
 from gpteach.kernels import Kernel
 from gpteach.posterior import Posterior
@@ -171,11 +171,7 @@ class GPRegressor(Regressor):
     ) -> Self:
         X = as_inputs(given_X)
         y = as_targets(given_y, len(X))
-        if len(X) > MAX_ROWS:
-            raise ValueError(
-                f"Exact regression is limited to {MAX_ROWS:,} rows, and X has {len(X):,}. "
-                "Use OnlineGPRegressor, which has no limit."
-            )
+        require_small(len(X), "rows in exact regression", "Use OnlineGPRegressor.")
         if not isinstance(self.kernel, Kernel | None):
             raise ValueError(f"kernel must be a gpteach kernel such as RBF(), not {self.kernel!r}.")
         mean = float(y.mean()) if self.kernel is None else 0.0

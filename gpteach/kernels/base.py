@@ -14,7 +14,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpteach.inputs import Array, as_inputs, as_numbers, as_positive
+from gpteach.gaussian import joint, require_small
+from gpteach.inputs import Array, Seed, as_inputs, as_numbers, as_positive
 
 Differentiable = tuple[Array, Callable[[Array], Array]]
 
@@ -75,6 +76,12 @@ class Kernel(ABC):
     def diag(self, X: ArrayLike) -> Array:
         """Return the prior variances k(xᵢ, xᵢ), shape (n,)."""
         return self.diagonal(as_inputs(X))
+
+    def sample(self, X: ArrayLike, n: int = 1, rng: Seed = None) -> Array:
+        """Draw n functions from the prior GP(0, k), one to a row: shape (n, len(X))."""
+        X = as_inputs(X)
+        require_small(len(X), "points in a sample", "Use a coarser grid.")
+        return joint(np.zeros(len(X)), self.matrix(X)).sample(n, rng)
 
     def with_gradient(self, X: ArrayLike, Z: ArrayLike | None = None) -> Differentiable:
         """Return K and `contract`, where `contract(W)` is the vector Σᵢⱼ Wᵢⱼ ∂Kᵢⱼ/∂θ."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 
 from gpteach.gaussian import is_covariance, matmul
-from gpteach.inputs import Array, as_inputs, as_numbers
+from gpteach.inputs import Array, as_count, as_inputs, as_numbers
 from gpteach.kernels.base import Differentiable, Kernel
 
 
@@ -70,8 +70,7 @@ class Polynomial(DotProduct):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.degree < 1 or self.degree % 1:
-            raise ValueError(f"degree must be a whole number from 1 up, not {self.degree!r}.")
+        object.__setattr__(self, "degree", as_count(self.degree, "degree"))
 
     def of_dot(self, dot: Array) -> Differentiable:
         lower = self.variance * (self.offset + dot) ** (self.degree - 1)

@@ -1,0 +1,1 @@
+"""Side-by-side timings against other GP libraries. Run `python -m benchmarks`."""
