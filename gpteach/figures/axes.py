@@ -58,7 +58,7 @@ def add_axes(canvas: Canvas, panel: Panel, box: Box, x: float = 0, y: float = 0)
     ]:
         most = min(max(int(room), 3), 8)
         axis.set_minor_locator(NullLocator())
-        axis.set_major_formatter(FuncFormatter(lambda value, _: format_number(value + 0.0)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: format_number(value)))
         if ticks is not None:
             axis.set_ticks(
                 list(ticks), list(ticks.values()) if isinstance(ticks, Mapping) else None

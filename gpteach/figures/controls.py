@@ -27,10 +27,10 @@ class Slider(Options):
     ) -> None:
         numbers = np.ravel(values)
         # linspace leaves crumbs such as 2e-16 where it means zero.
-        numbers = numbers * (np.abs(numbers) > 1e-14 * np.abs(np.diff(numbers)).min(initial=1))
+        numbers = numbers * (np.abs(numbers) > 1e-12 * np.abs(np.diff(numbers)).min(initial=1))
         index = len(numbers) // 2 if start is None else int(np.abs(numbers - start).argmin())
         self.form = form
-        listed = (numbers + 0).tolist()
+        listed = numbers.tolist()
         super().__init__(label, (format_number(value, form) for value in listed), listed, index)
 
 

@@ -135,19 +135,21 @@ class LiveFigure:
         if isinstance(control, Steps):
             return [_player(widget, control)]
         if isinstance(control, Points):
-            return [widget, self._point_tools(control)]
+            return [_box([widget, *self._point_tools(control)], "gp-group")]
         return [widget]
 
-    def _point_tools(self, control: Points) -> Any:
-        adding = zip(control.classes, (1, -1), strict=True) if control.classes else [("Add", 1)]
+    def _point_tools(self, control: Points) -> list[Any]:
+        adding = [("add", 1)]
+        if control.classes:
+            adding = [(f"add {control.classes[0]}", 1), (f"add {control.classes[1]}", -1)]
         self.tool = widgets.ToggleButtons(
-            options=[*adding, ("Remove", REMOVE)], description="A click"
+            options=[*adding, ("remove", REMOVE)], description="Click to"
         )
         buttons = [
             self._button("Undo", self.session.undo),
             self._button("Clear", self.session.clear),
         ]
-        return _box([self.tool, *buttons], "gp-group")
+        return [self.tool, *buttons]
 
     def _button(self, label: str, action: Callable[[], object]) -> Any:
         button = widgets.Button(description=label, tooltip=label)

@@ -276,6 +276,8 @@ def format_number(value: float, form: str = "{:g}") -> str:
     ('−2,540', '1e−6')
     """
     text = form.format(value)
+    if value <= 0 and text == form.format(-0.0):
+        text = form.format(0.0)
     if form.endswith("g}") and "e+" in text and abs(value) < 1e7:
         text = f"{float(text):,.0f}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("-", "−")

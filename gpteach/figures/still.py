@@ -1,6 +1,7 @@
 """The picture of a figure's opening state, for readers without JavaScript."""
 
 import io
+import textwrap
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -40,7 +41,7 @@ def still_picture(figure: Figure) -> bytes:
     canvas.legend(
         legend.values(),
         legend,
-        title="\n".join(readouts),
+        title=textwrap.fill(";  ".join(readouts), 95),
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         ncols=2,

@@ -70,13 +70,13 @@ def test_points_are_clicked_dragged_removed_and_undone(page, chapter):
     live.press("Undo")
     assert_points(*clicks)
 
-    live.locator.get_by_role("button", name="Remove").click()
+    live.locator.get_by_role("button", name="remove").click()
     with live.redrawn():
         page.mouse.click(*live.position(panel, *clicks[-1]))
     assert_points(*clicks[:-1])
 
     live.press("Clear")
-    live.locator.get_by_role("button", name="Add").click()
+    live.locator.get_by_role("button", name="add").click()
     with live.redrawn():
         for key in ["ArrowRight"] * 10 + ["Space"]:
             live.locator.get_by_role("application").press(key)
