@@ -1,6 +1,6 @@
 """Gaussian processes, from Bayesian linear regression to a sparse online classifier."""
 
-from gpteach import datasets, metrics
+from gpteach import datasets, likelihoods, metrics
 from gpteach.features import BumpFeatures, FourierFeatures, PolynomialFeatures
 from gpteach.gaussian import Gaussian
 from gpteach.kernels import (
@@ -15,6 +15,7 @@ from gpteach.kernels import (
     RationalQuadratic,
 )
 from gpteach.linear import BayesianLinearRegression
+from gpteach.online import OnlineGPClassifier, OnlineGPRegressor
 from gpteach.regression import GPRegressor
 
 __all__ = [
@@ -29,10 +30,13 @@ __all__ = [
     "Kernel",
     "Linear",
     "Matern",
+    "OnlineGPClassifier",
+    "OnlineGPRegressor",
     "Periodic",
     "Polynomial",
     "PolynomialFeatures",
     "RationalQuadratic",
     "datasets",
+    "likelihoods",
     "metrics",
 ]

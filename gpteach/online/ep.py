@@ -1,0 +1,151 @@
+"""Expectation propagation on a fixed basis, with its evidence and the gradient of that.
+
+Each row keeps a site exp(ν u − τ u²/2), a Gaussian stand-in for its likelihood as a function of
+u = φᵀw. A sweep refits all the sites at once, each against the belief without it (its cavity).
+Under the "moments" projection a row's novelty γ joins its noise (FITC, for a Gaussian
+likelihood). Under "conditional" it is left out (DTC).
+"""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from gpteach.inputs import Array
+from gpteach.likelihoods import Gaussian, Likelihood
+from gpteach.online.basis import Basis
+from gpteach.online.belief import Belief
+from gpteach.posterior import blocks
+
+MAX_SWEEPS = 300
+
+
+class ConvergenceWarning(UserWarning):
+    """EP stopped before its sites had settled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """The sites τ, ν (n,) and what follows from them: w ~ N(μ, RᵀR), and uᵢ ~ N(mᵢ, vᵢ)."""
+
+    tau: Array
+    nu: Array
+    mu: Array
+    R: Array
+    m: Array
+    v: Array
+
+    @classmethod
+    def of(cls, Phi: Array, tau: Array, nu: Array) -> "Sites":
+        """Multiply the prior by the sites: S⁻¹ = I + Φᵀ diag(τ) Φ and μ = S Φᵀν."""
+        n, size = Phi.shape
+        if not size:
+            return cls(tau, nu, np.empty(0), np.eye(0), np.zeros(n), np.zeros(n))
+        precision, v = np.eye(size), np.empty(n)
+        for rows in blocks(n, size):
+            scaled = Phi[rows] * np.sqrt(tau[rows, None])
+            precision += scaled.T @ scaled
+        L, failed = lapack.dpotrf(precision, lower=True)
+        if failed:
+            raise np.linalg.LinAlgError("noise_var is lost in rounding error: raise it.")
+        R, mu = lapack.dtrtri(L, lower=True)[0], lapack.dpotrs(L, nu @ Phi, lower=True)[0]
+        for rows in blocks(n, size):
+            root = blas.dtrmm(1.0, R, Phi[rows].T, lower=True)
+            v[rows] = np.einsum("ij,ij->j", root, root)
+        return cls(tau, nu, mu, R, Phi @ mu, v)
+
+    def cavities(self) -> tuple[Array, Array]:
+        """Return the mean and variance of each uᵢ with its own site divided out."""
+        v = self.v / np.maximum(1 - self.tau * self.v, 1e-12)
+        return self.m - v * (self.nu - self.tau * self.m), v
+
+
+class EP:
+    """The EP posterior of the rows X, y on one basis. `start` holds sites to begin from."""
+
+    def __init__(
+        self,
+        basis: Basis,
+        likelihood: Likelihood,
+        X: Array,
+        y: Array,
+        projection: str,
+        start: Sites | None = None,
+        tol: float = 1e-5,
+    ) -> None:
+        self.basis, self.likelihood, self.X, self.y = basis, likelihood, X, y
+        self.Phi, gamma = basis.project(X)
+        self.counts_gamma = projection == "moments"
+        self.gamma = gamma * self.counts_gamma
+        self.sites, self.converged = self.sweep(start, tol)
+
+    def refit(self, m: Array, v: Array) -> tuple[Array, Array]:
+        """Return the sites that suit the cavities N(m, v). γ widens each: 1/τ becomes 1/τ + γ."""
+        tau, nu = self.likelihood.site(self.y, m, v + self.gamma)
+        widening = 1 + tau * self.gamma
+        return tau / widening, nu / widening
+
+    def sweep(self, start: Sites | None, tol: float) -> tuple[Sites, bool]:
+        """Refit the sites until no mean or standard deviation moves by `tol` of the latter."""
+        if isinstance(self.likelihood, Gaussian):  # its sites do not depend on the cavities
+            return Sites.of(self.Phi, *self.refit(self.y, self.gamma)), True
+        prior = np.zeros(len(self.y)), np.einsum("ij,ij->i", self.Phi, self.Phi)
+        sites = Sites.of(self.Phi, *((start.tau, start.nu) if start else self.refit(*prior)))
+        step, last = 1.0, np.zeros(len(self.y))
+        for _ in range(MAX_SWEEPS):
+            old, (tau, nu) = sites, self.refit(*sites.cavities())
+            sites = Sites.of(
+                self.Phi, old.tau + step * (tau - old.tau), old.nu + step * (nu - old.nu)
+            )
+            total = self.likelihood.noise_var + sites.v
+            moved = (sites.m - old.m) / np.sqrt(total) / step
+            if max(abs(moved).max(), abs((sites.v - old.v) / total).max() / step / 2) < tol:
+                return sites, True
+            # Sites that move together overshoot. Then each move undoes part of the last: slow down.
+            repeat = moved @ last / (last @ last) if last.any() else 0.0
+            step, last = float(np.clip(step / (1 - min(repeat, 0.2)), 0.05, 1.0)), moved
+        return sites, False
+
+    def belief(self) -> Belief:
+        """Return the result, with a warning if it has not converged."""
+        if not self.converged:
+            advice = "The fit is approximate. A smaller kernel variance usually cures this."
+            warnings.warn(
+                f"EP did not converge in {MAX_SWEEPS} sweeps. {advice}", ConvergenceWarning, 2
+            )
+        return Belief(self.basis, self.sites.mu, self.sites.R.T @ self.sites.R)
+
+    def log_evidence(self) -> float:
+        """Return EP's estimate of log p(y | X), which is exact for a Gaussian likelihood.
+
+        With the cavities N(m, v) and g = ν − τ φᵀμ, it is
+        Σᵢ [log Zᵢ + ½ log(1 + τᵢvᵢ) + ½ gᵢ²vᵢ] + ½ log|S| − ½ μᵀμ.
+        """
+        sites, (m, v) = self.sites, self.sites.cavities()
+        g = sites.nu - sites.tau * sites.m
+        rows = self.likelihood.log_Z(self.y, m, v + self.gamma)
+        rows += 0.5 * (np.log1p(sites.tau * v) + g * g * v)
+        return float(rows.sum() + np.log(sites.R.diagonal()).sum() - 0.5 * sites.mu @ sites.mu)
+
+    def gradient(self) -> Array:
+        """Return the gradient of the log evidence in (θ, log noise_var), with the basis held.
+
+        At convergence the sites may be held too. That leaves the regression formula ½ Σ M ∘ ∂Σ,
+        with Σ = ΦΦᵀ + diag(1/τ) and M = ggᵀ − Σ⁻¹. Only MΦ and the diagonal of M are needed.
+        """
+        sites, basis, kernel, W = self.sites, self.basis, self.basis.kernel, self.basis.W
+        g = sites.nu - sites.tau * sites.m
+        M_diagonal = g * g - sites.tau * (1 - sites.tau * sites.v)
+        by_gamma = M_diagonal * self.counts_gamma
+        by_theta = 0.5 * kernel.forward_diagonal(self.X)[1](by_gamma)
+        S, by_K = sites.R.T @ sites.R, np.zeros_like(W)
+        for rows in blocks(len(g), len(basis)) if len(basis) else ():
+            Phi = self.Phi[rows]
+            by_Phi = np.outer(g[rows], sites.mu) - sites.tau[rows, None] * (Phi @ S)  # MΦ
+            by_Phi -= by_gamma[rows, None] * Phi
+            by_theta += kernel.forward(self.X[rows], basis.inputs)[1](by_Phi @ W)
+            by_K -= 0.5 * (Phi.T @ by_Phi)
+        if len(basis):
+            by_theta += kernel.forward(basis.inputs, basis.inputs)[1](W.T @ by_K @ W)
+        return np.append(by_theta, 0.5 * self.likelihood.noise_var * M_diagonal.sum())
