@@ -12,9 +12,9 @@ from gpteach import RBF, datasets
 from gpteach.inputs import Array
 
 
-def problem(n: int, d: int) -> tuple[Array, Array]:
+def problem(n: int, d: int, seed: int = 0) -> tuple[Array, Array]:
     """Return noisy values of a smooth function of every input."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     X = rng.uniform(-2, 2, (n, d))
     f = np.sin(X * np.linspace(2, 0.5, d)).sum(axis=1) + 0.5 * X[:, 0] * X[:, -1]
     return X, (f - f.mean()) / f.std() + 0.2 * rng.standard_normal(n)
@@ -61,7 +61,7 @@ def predict() -> Iterator[Result]:
         (2000, 3, 10_000),
         (300, 3, 10**6),
     ]:
-        (X, y), test = problem(n, d), problem(m, d)[0]
+        (X, y), test = problem(n, d), problem(m, d, seed=1)[0]
         k = RBF()(X, test[:100])
         weights = np.linalg.solve(RBF()(X) + NOISE * np.eye(n), k)
         accuracy = partial(error, y @ weights, 1 - (k * weights).sum(axis=0))

@@ -56,7 +56,7 @@ class Estimator:
         names, fitted = _column_names(X), getattr(self, "feature_names_in_", None)
         if names is not None and fitted is not None and list(names) != list(fitted):
             raise ValueError(f"X has the columns {list(names)}, not {list(fitted)} as in fit.")
-        return as_inputs(X, self.n_features_in_)
+        return as_inputs(X, self.n_features_in_, user=type(self).__name__)
 
     def _remember(self, X: ArrayLike, **fitted: Any) -> None:
         """Store a fit, with the number and names of the columns in the caller's X."""

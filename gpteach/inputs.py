@@ -40,7 +40,9 @@ def as_numbers(values: Any, name: str) -> Array:
     return array
 
 
-def as_inputs(X: ArrayLike, columns: int | None = None, name: str = "X") -> Array:
+def as_inputs(
+    X: ArrayLike, columns: int | None = None, name: str = "X", user: str = "the model"
+) -> Array:
     """Copy X into shape (n, d). Shape (n,) means n values of one input.
 
     >>> as_inputs([1958, 1959]).shape
@@ -52,11 +54,19 @@ def as_inputs(X: ArrayLike, columns: int | None = None, name: str = "X") -> Arra
         array = array.reshape(-1, 1)
     if array.ndim > 2:
         raise ValueError(f"{name} must have shape (n, d) or (n,), not {array.shape}.")
+    if len(array) == 0:
+        raise ValueError(f"{name} has no rows.")
+    # The next two messages keep scikit-learn's wording, in which a column is a feature.
     if array.size == 0:
-        raise ValueError(f"{name} has no {'columns' if len(array) else 'rows'}.")
+        raise ValueError(
+            f"{name} has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required."
+        )
     if columns is not None and array.shape[1] != columns:
-        hint = " Write one point as [[x1, x2, ...]]." if flat else ""
-        raise ValueError(f"{name} has {array.shape[1]} column(s), not {columns} as expected.{hint}")
+        hint = " Reshape your data: one point is [[x1, x2, ...]]." if flat else ""
+        raise ValueError(
+            f"{name} has {array.shape[1]} features, but {user} is expecting {columns} features "
+            f"as input, one to a column.{hint}"
+        )
     return array
 
 
@@ -81,8 +91,8 @@ def as_labels(
     labels = one_per_row(np.asarray(y), rows, "y")
     if labels.dtype.kind in "fc":
         as_numbers(labels, "y")
-    elif labels.dtype.kind == "O":
-        for row, label in enumerate(labels):
+    elif labels.dtype.kind == "O" or isinstance(y, list | tuple):  # NumPy turns NaN into "nan"
+        for row, label in enumerate(np.asarray(y, dtype=object).flat):
             if not isinstance(label, str | int | float | np.generic) or label != label:
                 raise ValueError(f"y has the missing label {label!r} in row {row}. Drop that row.")
     try:

@@ -14,7 +14,7 @@ from gpteach.kernels import Kernel
 
 def blocks(rows: int, width: int) -> Iterator[slice]:
     """Cut rows into slices small enough for a (slice, width) matrix to stay in the cache."""
-    size = max(256, 2**16 // max(width, 1))
+    size = max(512, 2**16 // max(width, 1))
     return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
@@ -61,7 +61,7 @@ class Posterior:
         """Return the mean of f at the rows of X, shape (n,)."""
         mean = np.empty(len(X))
         for rows in blocks(len(X), len(self.basis)):
-            mean[rows] = self._mean(self.kernel.matrix(self.basis, X[rows]))
+            mean[rows] = self._mean(self.kernel.matrix(X[rows], self.basis))
         return mean
 
     def predict(self, X: Array, full_cov: bool = False) -> Gaussian:
@@ -82,11 +82,11 @@ class Posterior:
         return Gaussian(mean, np.maximum(var, 0.0))
 
     def _mean(self, k: Array) -> Array:
-        return self.prior_mean + np.einsum("i,ij->j", self.alpha, k)
+        return self.prior_mean + np.einsum("ij,j->i", k, self.alpha)
 
     def _project(self, X: Array) -> tuple[Array, Array, Array]:
         """Return the mean, V = L⁻¹k and (I − S)V, with one column for each row of X."""
-        k = self.kernel.matrix(self.basis, X)
+        k = self.kernel.matrix(X, self.basis)
         mean = self._mean(k)
-        V = blas.dtrsm(1.0, self.L, k.T, side=1, lower=True, trans_a=1, overwrite_b=True).T
-        return mean, V, V if self.S is None else V - matmul(self.S, V)
+        V = blas.dtrsm(1.0, self.L, k.T, lower=True, overwrite_b=True)
+        return mean, V, V if self.S is None else V - matmul(V.T, self.S).T

@@ -1,8 +1,8 @@
 """Exact GP regression: y = f(x) + noise, with f ~ GP(mean, k) and noise ~ N(0, σ²)."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,20 +12,25 @@ from gpteach.estimator import Regressor
 from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower
 from gpteach.inputs import Array, Seed, as_inputs, as_positive, as_targets
 from gpteach.kernels import Kernel
+from gpteach.kernels.base import Differentiable
 from gpteach.posterior import Posterior
-from gpteach.tuning import Bounds, Search, column_scales
+from gpteach.tuning import Bounds, Search, column_scales, starting_rbf
+
+# K is symmetric, so only its upper triangle is built, in strips of this many rows. The strip that
+# starts at row i is K[i : i + STRIP, i:].
+STRIP = 128
 
 
-def strips(n: int) -> list[slice]:
-    """Cut n rows into strips. K is symmetric, so each needs only the columns from its start on."""
-    return [slice(start, min(start + 128, n)) for start in range(0, n, 128)]
-
-
-def factorise(K: Array, noise_var: float, y: Array) -> tuple[Array, Array, float]:
-    """Return L with LLᵀ = K + σ²I, μ = L⁻¹y and the log evidence. Overwrites K's upper triangle.
+def factorise(
+    strip: Callable[[int], Array], noise_var: float, y: Array
+) -> tuple[Array, Array, float]:
+    """Return L with LLᵀ = K + σ²I, μ = L⁻¹y and the log evidence.
 
     log p(y | X) = −½ yᵀ(K + σ²I)⁻¹y − ½ log|K + σ²I| − (n/2) log 2π
     """
+    K = np.empty((len(y), len(y)))
+    for i in range(0, len(y), STRIP):
+        K[i : i + STRIP, i:] = strip(i)
     K.flat[:: len(K) + 1] += noise_var
     L = cholesky(K.T, overwrite=True)
     mu = solve_lower(L, y)
@@ -37,17 +42,24 @@ def evidence(X: Array, y: Array, kernel: Kernel, noise_var: float) -> tuple[floa
 
     The gradient is ½ Σᵢⱼ Wᵢⱼ ∂(K + σ²I)ᵢⱼ, with W = ααᵀ − (K + σ²I)⁻¹.
     """
-    K, contracts = np.empty((len(X), len(X))), []
-    for rows in strips(len(X)):
-        K[rows, rows.start :], contract = kernel.forward(X[rows], X[rows.start :])
-        contracts.append((rows, contract))
-    L, mu, log_evidence = factorise(K, noise_var, y)
+
+    # Strips are needed twice. Keep the first few, and recompute the rest to spare memory.
+    def compute(start: int) -> Differentiable:
+        return kernel.forward(X[start : start + STRIP], X[start:])
+
+    starts = range(0, len(X), STRIP)
+    kept = {start: compute(start) for start in starts[: 2**17 // len(X)]}
+
+    def strip(start: int) -> Differentiable:
+        return kept.get(start) or compute(start)
+
+    L, mu, log_evidence = factorise(lambda start: strip(start)[0], noise_var, y)
     alpha = solve_lower(L, mu, transpose=True)
     inverse = lapack.dpotri(L, lower=True, overwrite_c=True)[0]
     minus_W = blas.dsyr(-1.0, alpha, lower=True, a=inverse, overwrite_a=True).T
     # One triangle stands for both, which cancels the ½ everywhere but on the diagonal.
     minus_W.flat[:: len(X) + 1] *= 0.5
-    by_theta = sum(contract(minus_W[rows, rows.start :]) for rows, contract in contracts)
+    by_theta = sum(strip(i)[1](minus_W[i : i + STRIP, i:]) for i in starts)
     return log_evidence, -np.append(by_theta, noise_var * minus_W.trace())
 
 
@@ -131,6 +143,8 @@ class GPRegressor(Regressor):
             )
         if held and self.noise_var is None:
             raise ValueError("To hold noise_var fixed, give it a value.")
+        if bounds and self.kernel is None:
+            raise ValueError("To set bounds, give a kernel to start from.")
         return self._fit(X, y, True, not held, bounds, restarts, rng)
 
     @property
@@ -183,11 +197,10 @@ class GPRegressor(Regressor):
             noise_var = as_positive(self.noise_var, "noise_var", or_zero=True)
         y -= mean
 
-        def condition(kernel: Kernel, noise_var: float) -> Self:
-            K = np.empty((len(X), len(X)))
-            for rows in strips(len(X)):
-                K[rows, rows.start :] = kernel.matrix(X[rows], X[rows.start :])
-            L, mu, log_evidence = factorise(K, noise_var, y)
+        def condition(kernel: Kernel, noise_var: float) -> None:
+            L, mu, log_evidence = factorise(
+                lambda i: kernel.matrix(X[i : i + STRIP], X[i:]), noise_var, y
+            )
             self._remember(
                 given_X,
                 posterior_=Posterior(kernel, X, L, mu, prior_mean=mean),
@@ -197,24 +210,28 @@ class GPRegressor(Regressor):
                 log_evidence_=log_evidence,
                 residuals_=y,
             )
-            return self
 
         if self.kernel is not None and not (tune_kernel or tune_noise):
-            return condition(self.kernel, noise_var)
+            condition(self.kernel, noise_var)
+            return self
+        if self.kernel is None and len(X) == 1:  # y equals its mean: tuning would claim certainty
+            condition(starting_rbf(X, spread), noise_var)
+            return self
         search = Search(partial(evidence, X, y))
         if tune_noise:  # on noise-free data σ² would fall until K + σ²I is singular
             noise_var = noise_var or 1e-6 * spread
             bounds = {"noise_var": (min(noise_var, 1e-10 * spread), np.inf)} | (bounds or {})
-        climb = partial(search.climb, tune_kernel=tune_kernel, tune_noise=tune_noise, bounds=bounds)
+        options: dict[str, Any] = {"tune_noise": tune_noise, "restarts": restarts, "rng": rng}
         try:
             if self.kernel is None:
-                best = search.learn_rbf(
-                    X, max(spread, np.mean(y**2)), noise_var, tune_noise=tune_noise
-                )
+                best = search.learn_rbf(X, max(spread, float(np.mean(y**2))), noise_var, **options)
             else:
-                best = climb(self.kernel, noise_var, restarts=restarts, rng=rng)
+                best = search.climb(
+                    self.kernel, noise_var, tune_kernel=tune_kernel, bounds=bounds, **options
+                )
         except KeyboardInterrupt:
             if search.best:
                 condition(search.best.kernel, search.best.noise_var)
             raise
-        return condition(best.kernel, best.noise_var)
+        condition(best.kernel, best.noise_var)
+        return self

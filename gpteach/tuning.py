@@ -6,12 +6,14 @@ respect to (θ, log σ²). The search runs on logarithms, so units do not matter
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
-from gpteach.inputs import Array, Seed
+from gpteach.inputs import Array, Seed, as_count
 from gpteach.kernels import RBF, Kernel
 
 Evidence = Callable[[Kernel, float], tuple[float, Array]]
@@ -59,7 +61,8 @@ class Search:
 
     def evaluate(self, kernel: Kernel, noise_var: float) -> tuple[Candidate, Array]:
         """Try one setting, and return it with its gradient."""
-        value, gradient = self.evidence(kernel, noise_var)
+        with np.errstate(over="ignore", invalid="ignore"):
+            value, gradient = self.evidence(kernel, noise_var)
         if not (np.isfinite(value) and np.isfinite(gradient).all()):
             raise np.linalg.LinAlgError(f"The evidence overflows with {kernel}: rescale the data.")
         candidate = Candidate(float(value), kernel, noise_var)
@@ -123,14 +126,15 @@ class Search:
             seen.append(candidate)
             return candidate.log_evidence, gradient @ moves
 
-        jumps = np.log(100) * np.random.default_rng(rng).uniform(-1, 1, (restarts, len(box)))
+        shape = (as_count(restarts, "restarts", 0), len(box))
+        jumps = np.log(100) * np.random.default_rng(rng).uniform(-1, 1, shape)
         for attempt, z in enumerate([np.zeros(len(box)), *jumps]):
             try:
                 _ascend(height, np.clip(z, box[:, 0], box[:, 1]), box, tol, max_steps)
             except np.linalg.LinAlgError:
                 if attempt == 0:  # the caller's own values are unusable, and they should know
                     raise
-        return max(seen, key=lambda candidate: candidate.log_evidence)
+        return max(seen, key=_height)
 
     def learn_rbf(
         self,
@@ -142,13 +146,16 @@ class Search:
         narrowings: tuple[float, ...] = (1.0, 10.0, 100.0, 1e3, 1e4),
         tol: float = 1e-3,
         max_steps: int = 500,
+        restarts: int = 0,
+        rng: Seed = 0,
     ) -> Candidate:
         """Find an RBF with no help: `variance` and `noise_var` only give the scale of f and y.
 
         First all inputs share one width, in units of their own spread. The evidence often has
-        several peaks, so we climb from the data's own width and from the best of `narrowings`
-        of it. Then each input gets its own λ, which is kept if the log evidence gains more
-        than 1 for each extra parameter (Akaike's rule).
+        two peaks, "smooth and noisy" and "wiggly and quiet". So we climb from the data's own
+        width, and again from the best of the other `narrowings` of it with far less noise.
+        Then each input gets its own λ, which is kept if the log evidence gains more than 1 for
+        each extra parameter (Akaike's rule).
         """
         wide = starting_rbf(X, variance)
         bounds = {
@@ -159,30 +166,36 @@ class Search:
         if tune_noise:
             bounds |= {"noise_var": (1e-8 * variance, np.inf)}
 
-        def climb(kernel: Kernel, noise_var: float, tie_lam: bool) -> Candidate:
-            return self.climb(
-                kernel,
-                noise_var,
-                tune_noise=tune_noise,
-                tie_lam=tie_lam,
-                bounds=bounds,
-                tol=tol,
-                max_steps=max_steps,
-            )
+        climb = partial(
+            self.climb, tune_noise=tune_noise, bounds=bounds, tol=tol, max_steps=max_steps
+        )
 
-        shared = climb(wide, noise_var, tie_lam=True)
-        if len(narrowings) > 1:
-            starts = [RBF(factor * wide.lam, variance) for factor in narrowings[1:]]
-            narrow = max(starts, key=lambda k: self.evaluate(k, noise_var)[0].log_evidence)
-            other = climb(narrow, noise_var, tie_lam=True)
-            if other.log_evidence > shared.log_evidence + 10 * tol:
-                shared = other
+        def screen(factors: tuple[float, ...], noise_var: float) -> list[Candidate]:
+            usable = []
+            for factor in factors:
+                with suppress(np.linalg.LinAlgError):  # with no noise, a wide kernel is singular
+                    usable.append(self.evaluate(RBF(factor * wide.lam, variance), noise_var)[0])
+            return usable
+
+        first = next((c.kernel for f in narrowings for c in screen((f,), noise_var)), wide)
+        peaks = [climb(first, noise_var, tie_lam=True, restarts=restarts, rng=rng)]
+        quiet = max(peaks[0].noise_var / 100, 1e-8 * variance) if tune_noise else noise_var
+        if starts := screen(narrowings[1:], quiet):
+            other = climb(max(starts, key=_height).kernel, quiet, tie_lam=True)
+            if abs(other.log_evidence - peaks[0].log_evidence) > 10 * tol:
+                peaks.append(other)
+        shared = max(peaks, key=_height)
         extra = int((np.ptp(X, axis=0) > 0).sum()) - 1
         if extra > 0:
-            separate = climb(shared.kernel, shared.noise_var, tie_lam=False)
+            # Near zero, σ² has no gradient to lift it again, so it restarts from `quiet` at least.
+            separate = max((climb(p.kernel, max(p.noise_var, quiet)) for p in peaks), key=_height)
             if separate.log_evidence > shared.log_evidence + extra:
                 return separate
         return shared
+
+
+def _height(candidate: Candidate) -> float:
+    return candidate.log_evidence
 
 
 def _room(names: list[str], start: Array, bounds: Bounds) -> tuple[Array, Array]:
@@ -218,12 +231,12 @@ def _ascend(
         if len(gains) > 3 and gains[-1] - gains[-4] < tol:
             raise StopIteration
 
-    minimize(
+    minimize(  # type: ignore[call-overload]  # the stubs want `loss` to take any arguments
         loss,
         z0,
         jac=True,
         method="L-BFGS-B",
-        bounds=box,
+        bounds=box.tolist(),
         callback=stop_when_level,
         options={"maxiter": steps, "maxcor": 30, "ftol": 0.0, "gtol": tol / scale},
     )

@@ -226,7 +226,7 @@ class Product(Combination):
 
 def _pair(X: ArrayLike, Z: ArrayLike | None) -> tuple[Array, Array]:
     X = as_inputs(X)
-    return X, X if Z is None else as_inputs(Z, X.shape[1], "Z")
+    return X, X if Z is None else as_inputs(Z, X.shape[1], "Z", "the kernel")
 
 
 def _brief(value: object) -> str:

@@ -5,7 +5,7 @@ are with respect to logarithms, so ∂K/∂log s² is K itself.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,9 +18,21 @@ from gpteach.kernels.base import Differentiable, Kernel, total
 
 def squared_distance(X: Array, Z: Array, lam: Any, factor: float = 1.0) -> Array:
     """Return factor · r². Subtracting first keeps Unix times one second apart distinct."""
-    r2 = cdist(X, Z, "sqeuclidean", w=lam if np.ndim(lam) else None)
-    r2 *= factor if np.ndim(lam) else factor * lam
+    r2 = cdist(X, Z, "sqeuclidean", w=lam if np.size(lam) > 1 else None)
+    r2 *= factor if np.size(lam) > 1 else factor * lam
     return r2
+
+
+def scaled_exp(variance: float, E: Array) -> Array:
+    """Overwrite E with s² exp(E). Below 10⁻¹⁵⁰ s² that is zero, since underflow is very slow."""
+    if E.min(initial=0.0) > -345:
+        np.exp(E, out=E)
+    else:
+        near = E > -345
+        np.exp(np.maximum(E, -345, out=E), out=E)
+        E *= near
+    E *= variance
+    return E
 
 
 def lam_gradient(G: Array, X: Array, Z: Array, lam: Any) -> Array:
@@ -37,7 +49,7 @@ class Stationary(Kernel):
 
     lam: Any = 1.0
     variance: float = 1.0
-    tunable = ("lam", "variance")
+    tunable: ClassVar[tuple[str, ...]] = ("lam", "variance")
 
     @classmethod
     def from_lengthscale(cls, lengthscale: ArrayLike, variance: float = 1.0, **rest: Any) -> Self:
@@ -79,9 +91,7 @@ class RBF(Stationary):
     """
 
     def forward(self, X: Array, Z: Array) -> Differentiable:
-        K = squared_distance(X, Z, self.lam_for(X), -0.5)
-        np.exp(K, out=K)
-        K *= self.variance
+        K = scaled_exp(self.variance, squared_distance(X, Z, self.lam_for(X), -0.5))
 
         def contract(W: Array) -> Array:
             G = W * K  # ∂K/∂r² = −K/2
@@ -109,7 +119,7 @@ class Matern(Stationary):
 
     def forward(self, X: Array, Z: Array) -> Differentiable:
         t = np.sqrt(squared_distance(X, Z, self.lam_for(X), 2 * self.nu))
-        decay = self.variance * np.exp(-t)
+        decay = scaled_exp(self.variance, -t)
         K = decay if self.nu == 0.5 else decay * (1 + (t if self.nu == 1.5 else t + t * t / 3))
 
         def contract(W: Array) -> Array:
@@ -137,7 +147,7 @@ class RationalQuadratic(Stationary):
     def forward(self, X: Array, Z: Array) -> Differentiable:
         u = squared_distance(X, Z, self.lam_for(X), 0.5 / self.alpha)
         log_base = np.log1p(u)
-        K = self.variance * np.exp(-self.alpha * log_base)
+        K = scaled_exp(self.variance, -self.alpha * log_base)
 
         def contract(W: Array) -> Array:
             WK = W * K
@@ -169,7 +179,7 @@ class Periodic(Stationary):
         lam = np.tile(self.lam_for(X), 2) if np.ndim(self.lam) else self.lam
         a, b = turn * (X % self.period), turn * (Z % self.period)
         U, V = np.hstack([np.cos(a), np.sin(a)]), np.hstack([np.cos(b), np.sin(b)])
-        K = self.variance * np.exp(squared_distance(U, V, lam, -0.5))
+        K = scaled_exp(self.variance, squared_distance(U, V, lam, -0.5))
 
         def contract(W: Array) -> Array:
             G = W * K
