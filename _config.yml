@@ -54,7 +54,9 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_preserve_defaults: true
-    napoleon_use_ivar: true
+    autodoc_inherit_docstrings: false
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_use_param: false
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
 

@@ -10,6 +10,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", execution.prepare)
     app.connect("env-before-read-docs", execution.run_in_parallel)
     app.connect("source-read", reference.append_reference)
+    app.connect("autodoc-process-docstring", reference.keep_signs, priority=400)  # before napoleon
     app.connect("doctree-read", markdown.keep_equations_as_written)
     app.connect("config-inited", appearance.add_static_files)
     app.connect("html-page-context", binder.add_launch_button, priority=502)  # after the theme's

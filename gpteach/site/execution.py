@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import nbformat
 from jupyter_cache import get_cache
 from jupyter_cache.executors import load_executor
 from sphinx.application import Sphinx
@@ -46,9 +47,14 @@ def prepare(app: Sphinx, config: Config) -> None:
     config.nb_execution_cache_path = str(cache)
 
 
+def has_code(path: str) -> bool:
+    cells = nbformat.read(path, as_version=4).cells if path.endswith(".ipynb") else []
+    return any(cell.cell_type == "code" for cell in cells)
+
+
 def run_in_parallel(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     """Fill the cache on all cores. MyST-NB then reads it, and reruns and reports any failure."""
-    notebooks = [str(path) for path in map(env.doc2path, docnames) if str(path).endswith(".ipynb")]
+    notebooks = [path for path in map(env.doc2path, docnames) if has_code(path)]
     if len(notebooks) < 2:
         return
     getLogger(__name__).info("Running the notebooks that changed. All of them take a few minutes.")

@@ -1,44 +1,49 @@
 """The API reference, written from the docstrings at build time."""
 
 import pkgutil
-from collections.abc import Iterator
-from importlib import import_module
-from types import ModuleType
+import re
 
 from sphinx.application import Sphinx
 
 import gpteach
 
 PAGE = "book/e-api"
-TOOLING = {"gpteach.cli", "gpteach.site"}
+FIRST = ["kernels", "regression", "online", "linear", "features", "datasets", "metrics"]
+TOOLING = ["cli", "site", "__main__"]
 
 ENTRY = """
 
-## {name}
+## gpteach.{name}
 
 ```{{eval-rst}}
-.. automodule:: {name}
+.. automodule:: gpteach.{name}
    :members:
-   :undoc-members:
    :special-members: __call__
-   :inherited-members: tuple, Kernel
+   :inherited-members: tuple, BaseException, AttributeError, Kernel
 ```
 """
 
+# Code, which is left alone, or else a sign that reStructuredText would take for markup.
+CODE_OR_SIGN = re.compile(r"(?s)(>>>.*?(?:\n\n|\Z)|::\n\n.*?(?:\n\n|\Z)|`+[^`]+`+)|([*|]|_\b)")
 
-def public_modules(package: ModuleType = gpteach) -> Iterator[str]:
-    """The modules to document. A subpackage with ``__all__`` stands for all its modules."""
-    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        if found.name in TOOLING or "._" in found.name:
-            continue
-        module = import_module(found.name)
-        if found.ispkg and not hasattr(module, "__all__"):
-            yield from public_modules(module)
-        else:
-            yield found.name
+
+def public_modules() -> list[str]:
+    """The modules that a reader uses most, then the rest. A subpackage shows its ``__all__``."""
+    names = [module.name for module in pkgutil.iter_modules(gpteach.__path__)]
+    return FIRST + [name for name in names if name not in FIRST + TOOLING]
 
 
 def append_reference(app: Sphinx, docname: str, source: list[str]) -> None:
     """Add the entries to the page, whose own file stays plain Markdown for JupyterLab."""
     if docname == PAGE:
         source[0] += "".join(ENTRY.format(name=name) for name in public_modules())
+
+
+def keep_signs(
+    app: Sphinx, kind: str, name: str, member: object, options: object, lines: list[str]
+) -> None:
+    """In a docstring, k1 * k2, |x| and alpha_ are mathematics and names, not markup."""
+    text = CODE_OR_SIGN.sub(lambda found: found[1] or "\\" + found[2], "\n".join(lines))
+    if kind == "property" and text.strip():
+        text = ": " + text  # or the words before its first colon are taken for a type
+    lines[:] = text.splitlines()

@@ -13,6 +13,9 @@ addEventListener("load", async () => {
   }
 });
 
+// A page opened from disk may not fetch other pages, so search shows no excerpts there.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+
 // The theme's label would hide the toggle's own words from a screen reader.
 for (const summary of document.querySelectorAll("details.hide > summary")) {
   summary.removeAttribute("aria-label");
