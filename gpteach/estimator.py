@@ -5,7 +5,7 @@ all at once through `_remember`, so a fit that fails leaves the model as it was.
 """
 
 import inspect
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -46,6 +46,8 @@ class Estimator:
             name, _, inner = key.partition("__")
             if name not in self.get_params():
                 raise ValueError(f"{name!r} is not one of {list(self.get_params())}.")
+            if inner and not is_dataclass(getattr(self, name)):
+                raise ValueError(f"To set {key}, first give a {name} that has {inner}.")
             value = replace(getattr(self, name), **{inner: params[key]}) if inner else params[key]
             setattr(self, name, value)
         return self

@@ -1,12 +1,12 @@
 """The multivariate Gaussian: factor it, condition it, draw from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, eigh, lapack
 
-from gpteach.inputs import Array, Seed, as_count, as_numbers, as_targets
+from gpteach.inputs import Array, Seed, as_count, as_numbers, as_targets, one_per_row
 
 MAX_ROWS = 10_000  # of any square matrix: 800 MB
 
@@ -17,7 +17,7 @@ class Gaussian:
 
     mean: Array
     var: Array
-    full: Array | None = None
+    full: Array | None = field(default=None, repr=False)
 
     @property
     def std(self) -> Array:
@@ -109,11 +109,12 @@ def condition(mean: ArrayLike, cov: ArrayLike, observed: ArrayLike, values: Arra
     (array([1.]), array([0.75]))
     """
     mu, Sigma = _mean_and_cov(mean, cov)
+    seen = as_targets(values, name="values")
     b = np.arange(len(mu))[np.atleast_1d(observed)]
     a = np.delete(np.arange(len(mu)), b)
     L = cholesky(Sigma[np.ix_(b, b)])
     V = solve_lower(L, Sigma[np.ix_(b, a)])
-    surprise = solve_lower(L, as_targets(values, len(b), "values") - mu[b])
+    surprise = solve_lower(L, one_per_row(seen, len(b), "values") - mu[b])
     return joint(mu[a] + V.T @ surprise, Sigma[np.ix_(a, a)] - V.T @ V)
 
 

@@ -37,6 +37,12 @@ def column_scales(X: Array) -> Array:
     return np.where(np.ptp(X, axis=0) > 1e-14 * size, spread, np.where(size > 0, size, 1.0))
 
 
+def occupied_range(column: Array) -> float:
+    """Return the range that a column would span if all its gaps were of the typical size."""
+    gaps = np.diff(np.unique(column))
+    return float(np.median(gaps) * len(gaps)) if len(gaps) else np.inf
+
+
 def starting_rbf(X: Array, variance: float = 1.0) -> RBF:
     """Return an RBF as wide as the data: λ_d = 1/(d · variance of column d)."""
     lam = 1 / (X.shape[1] * column_scales(X) ** 2)
@@ -158,10 +164,13 @@ class Search:
         each extra parameter (Akaike's rule).
         """
         wide = starting_rbf(X, variance)
-        bounds = {
-            name: (1e-8 * lam, 1e8 * lam)
-            for name, lam in zip(wide.theta_names, np.atleast_1d(wide.lam), strict=False)
-        }
+        lams = [factor * wide.lam for factor in narrowings]
+        # An outlier, or clusters far apart, inflate a column's spread. Then look closer as well.
+        zoom = np.clip(column_scales(X) / [occupied_range(x) for x in X.T], 1, 1e12).squeeze() ** 2
+        if zoom.max() > 100:
+            lams += [zoom * lam for lam in lams]
+        limits = np.column_stack([1e-8 * wide.lam, 1e8 * zoom * wide.lam])
+        bounds = dict(zip(wide.theta_names, map(tuple, limits), strict=False))
         bounds |= {"variance": (1e-8 * variance, 1e4 * variance)}
         if tune_noise:
             bounds |= {"noise_var": (1e-8 * variance, np.inf)}
@@ -170,17 +179,17 @@ class Search:
             self.climb, tune_noise=tune_noise, bounds=bounds, tol=tol, max_steps=max_steps
         )
 
-        def screen(factors: tuple[float, ...], noise_var: float) -> list[Candidate]:
+        def screen(lams: list[Array], noise_var: float) -> list[Candidate]:
             usable = []
-            for factor in factors:
+            for lam in lams:
                 with suppress(np.linalg.LinAlgError):  # with no noise, a wide kernel is singular
-                    usable.append(self.evaluate(RBF(factor * wide.lam, variance), noise_var)[0])
+                    usable.append(self.evaluate(RBF(lam, variance), noise_var)[0])
             return usable
 
-        first = next((c.kernel for f in narrowings for c in screen((f,), noise_var)), wide)
+        first = next((c.kernel for lam in lams for c in screen([lam], noise_var)), wide)
         peaks = [climb(first, noise_var, tie_lam=True, restarts=restarts, rng=rng)]
         quiet = max(peaks[0].noise_var / 100, 1e-8 * variance) if tune_noise else noise_var
-        if starts := screen(narrowings[1:], quiet):
+        if starts := screen(lams[1:], quiet):
             other = climb(max(starts, key=_height).kernel, quiet, tie_lam=True)
             if abs(other.log_evidence - peaks[0].log_evidence) > 10 * tol:
                 peaks.append(other)

@@ -50,7 +50,7 @@ class Kernel(ABC):
                 value = np.array([as_positive(lam, name) for lam in value])
                 value.flags.writeable = False
             else:
-                value = as_positive(value, name)
+                value = as_positive(value, name, or_zero=name == "offset")
             object.__setattr__(self, name, value)
 
     @abstractmethod

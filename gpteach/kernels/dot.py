@@ -71,6 +71,8 @@ class Polynomial(DotProduct):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "degree", as_count(self.degree, "degree"))
+        if self.offset == 0 and "offset" not in self.fixed:  # zero has no logarithm to tune
+            object.__setattr__(self, "fixed", (*self.fixed, "offset"))
 
     def of_dot(self, dot: Array) -> Differentiable:
         lower = self.variance * (self.offset + dot) ** (self.degree - 1)

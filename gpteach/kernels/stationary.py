@@ -36,10 +36,13 @@ def scaled_exp(variance: float, E: Array) -> Array:
 
 
 def lam_gradient(G: Array, X: Array, Z: Array, lam: Any) -> Array:
-    """Return Σᵢⱼ Gᵢⱼ ∂r²ᵢⱼ/∂log λ_d = λ_d Σᵢⱼ Gᵢⱼ (x_id − z_jd)², by expanding the square."""
-    X, Z, d = X - X[:1], Z - X[:1], X.shape[1]
-    sums = matmul(G, np.hstack([Z, Z * Z, np.ones((len(Z), 1))]))
-    each = lam * (X * X * sums[:, -1:] - 2 * X * sums[:, :d] + sums[:, d:-1]).sum(axis=0)
+    """Return Σᵢⱼ Gᵢⱼ ∂r²ᵢⱼ/∂log λ_d = λ_d Σᵢⱼ Gᵢⱼ (x_id − z_jd)²."""
+    x, z, d = X - X[:1], Z - X[:1], X.shape[1]
+    sums = matmul(G, np.hstack([z, z * z, np.ones((len(z), 1))]))
+    each = lam * (x * x * sums[:, -1:] - 2 * x * sums[:, :d] + sums[:, d:-1]).sum(axis=0)
+    # Expanding the square is fast, but cancels in a column that spans many length scales.
+    for i in np.flatnonzero(lam * (x * x).max(axis=0, initial=0.0) > 1e6):
+        each[i] = np.broadcast_to(lam, d)[i] * total(G, (X[:, [i]] - Z[:, i]) ** 2)
     return each if np.ndim(lam) else each.sum()
 
 

@@ -38,6 +38,7 @@ KERNELS = [
     Linear(0.3),
     Constant(2.0),
     Polynomial(3, 0.5, 0.2),
+    Polynomial(2, offset=0),
     FeatureKernel(PolynomialFeatures(1), np.eye(4) + 0.5),
     RBF(ARD) + 2.0 * Linear() + Constant(),
     (RBF(0.3) + Linear()) * Periodic(fixed=("period",)) * Matern(fixed=("lam", "variance")),
@@ -103,6 +104,13 @@ def test_a_large_offset_changes_neither_value_nor_gradient(kernel):
 def test_values_match_scikit_learn(ours, theirs, d):
     X, Z = points(7)[:, :d], points(5, 1)[:, :d]
     assert_allclose(ours(X, Z), theirs(X, Z), rtol=1e-10)
+
+
+@pytest.mark.parametrize("kernel", [RBF(ARD), Matern(0.7)], ids=repr)
+def test_a_distant_copy_of_the_inputs_doubles_the_gradient(kernel):
+    X = np.round(64 * points(8)) / 64
+    both = kernel.with_gradient(np.vstack([X, X + [2**31, 0, 0]]))[1](np.ones((16, 16)))
+    assert_allclose(both, 2 * kernel.with_gradient(X)[1](np.ones((8, 8))))
 
 
 def test_known_values():

@@ -71,6 +71,15 @@ def test_the_default_finds_the_seasons_as_well_as_the_trend():
     assert GPRegressor().fit(t, co2).noise_var_ < 0.2  # the trend alone leaves 4.4
 
 
+@pytest.mark.parametrize("far", [[1e9], U + 1e6], ids=["outlier", "second cluster"])
+@pytest.mark.parametrize("extra_columns", [0, 1])
+def test_the_default_sees_detail_beside_distant_inputs(far, extra_columns):
+    rng, x = np.random.default_rng(0), np.append(U, far)
+    X = np.column_stack([x, rng.normal(size=(len(x), extra_columns))])
+    gp = GPRegressor().fit(X, np.sin(x) + 0.05 * rng.normal(size=len(x)))
+    assert metrics.rmse(np.sin(U), gp.leave_one_out().mean[:25]) < 0.1
+
+
 def test_inputs_get_their_own_lam_only_when_the_evidence_supports_it():
     rng = np.random.default_rng(0)
     X, noise = rng.normal(size=(150, 4)), 0.1 * rng.normal(size=150)
