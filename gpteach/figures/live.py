@@ -10,7 +10,7 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from gpteach.figures.controls import Button, Choice, Control, Options, Points, Slider, Steps, Toggle
+from gpteach.figures.controls import Button, Choice, Options, Points, Slider, Steps, Toggle
 from gpteach.figures.frames import Frames
 from gpteach.figures.interactive import Figure
 from gpteach.figures.marks import format_number
@@ -39,10 +39,14 @@ class LiveFigure:
         # An error at the starting values is raised here, where it fails the cell.
         self.view = View(stage=json.dumps(stage(figure)), scene=self._scene(self._drawing()))
         self.view.on_msg(lambda _, event, __: self._apply(partial(self._handle, event)))
-        above: list[Any] = []
-        below: list[Any] = []
+        above, below, buttons = list[Any](), list[Any](), list[Any]()
         for name, control in figure.controls.items():
-            (below if name in figure.live_only else above).extend(self._widgets(name, control))
+            if isinstance(control, Button):
+                buttons.append(self._button(control.label, partial(self.session.press, name)))
+            elif isinstance(control, Options):
+                (below if name in figure.live_only else above).append(self._widget(name, control))
+        if buttons:
+            above.append(_box(buttons, "gp-group"))
         rows = [_box(above, "gp-controls"), self.view, _box(below, "gp-controls")]
         self.widget = widgets.VBox(rows).add_class("gp-figure")
         self.widget.add_class(f"gp-name-{figure.name}")
@@ -120,11 +124,7 @@ class LiveFigure:
             elif isinstance(control, Choice) and control.values[widget.index] is not value:
                 widget.index = control.values.index(value)
 
-    def _widgets(self, name: str, control: Control) -> list[Any]:
-        if isinstance(control, Button):
-            return [self._button(control.label, partial(self.session.press, name))]
-        if not isinstance(control, Options):
-            return []
+    def _widget(self, name: str, control: Options) -> Any:
         widget = self.inputs[name] = _input(control)
 
         def changed() -> None:
@@ -133,10 +133,10 @@ class LiveFigure:
 
         widget.observe(lambda _: self._apply(changed), "value")
         if isinstance(control, Steps):
-            return [_player(widget, control)]
+            return _player(widget, control)
         if isinstance(control, Points):
-            return [_box([widget, *self._point_tools(control)], "gp-group")]
-        return [widget]
+            return _box([widget, *self._point_tools(control)], "gp-group")
+        return widget
 
     def _point_tools(self, control: Points) -> list[Any]:
         adding = [("add", 1)]

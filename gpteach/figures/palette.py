@@ -27,4 +27,4 @@ PALETTE = {
 }
 
 # A heat map fades to transparent rather than to white, so that one ramp suits both themes.
-HEAT_OPACITY = 0.72
+HEAT_OPACITY = 0.6

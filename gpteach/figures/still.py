@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -20,7 +21,14 @@ MARKERS = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "ring"
 
 
 def still_picture(figure: Figure) -> bytes:
-    """Draw the panels, legend and read-outs as one WebP image."""
+    """The opening state as a WebP image."""
+    stream = io.BytesIO()
+    plot(figure).savefig(stream, format="webp", dpi=96, bbox_inches="tight")
+    return stream.getvalue()
+
+
+def plot(figure: Figure, **changed: Any) -> Canvas:
+    """Draw the panels, legend and read-outs with matplotlib."""
     placed, x, y, bottom = [], 0.0, 0.0, 0.0
     for panel in figure.panels:
         box = layout(panel, figure.panels)
@@ -32,7 +40,7 @@ def still_picture(figure: Figure) -> bytes:
     canvas = Canvas(figsize=(PAGE / 72, bottom / 72))
     legend: dict[str, Artist] = {}
     readouts = []
-    for (panel, box, x, y), marks in zip(placed, figure.marks(), strict=True):
+    for (panel, box, x, y), marks in zip(placed, figure.marks(**changed), strict=True):
         axes = add_axes(canvas, panel, box, x, y)
         for depth, mark in enumerate(marks, start=2):
             _draw(axes, panel, mark, depth)
@@ -50,9 +58,7 @@ def still_picture(figure: Figure) -> bytes:
         title_fontsize=12,
         labelcolor=INK,
     )
-    stream = io.BytesIO()
-    canvas.savefig(stream, format="webp", dpi=96, bbox_inches="tight")
-    return stream.getvalue()
+    return canvas
 
 
 def _draw(axes: Axes, panel: Panel, mark: Mark, depth: int) -> None:

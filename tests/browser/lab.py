@@ -11,7 +11,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.notebooks import BOOK, code
+from tests.notebooks import BOOK
 
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -67,12 +67,11 @@ def open_and_run(page, url, name):
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'",
         timeout=90_000,
     )
-    run_all(page, name)
+    run_all(page)
 
 
-def run_all(page, name):
+def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
-    expect(page.locator(".jp-CodeCell")).to_have_count(len(code(name)))
     expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 

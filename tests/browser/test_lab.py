@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from tests.browser import lab
 from tests.browser.drawn import assert_drawn
-from tests.notebooks import figures
+from tests.notebooks import figures, run
 
-CHAPTER_6 = "06-gp-regression"
+CHAPTER_6, PLAYGROUND = "06-gp-regression", "14-playground"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_sliders_redraw_the_posterior_before_and_after_a_second_run(page, chapte
             live.slider("σ²").press("Home")
         assert_drawn(live.locator, chapter["posterior"], lam=4.0, noise_var=5.0)
         assert_drawn(lab.LabFigure(page, "terms").locator, chapter["terms"])
-        lab.run_all(page, CHAPTER_6)
+        lab.run_all(page)
         expect(page.locator(".gp-figure [data-serial='1']")).to_have_count(len(chapter))
 
 
@@ -94,3 +94,45 @@ def test_panel_drags_and_step_buttons_move_their_sliders(page, chapter):
     assert_drawn(live.locator, chapter["whole_curves"], draw=2)
     live.locator.locator(".widget-play button").first.click()
     expect(live.readout("wholly inside so far")).to_contain_text("of 5")
+
+
+def test_the_playground_story_by_mouse(page, lab_url):
+    lab.open_and_run(page, lab_url, PLAYGROUND)
+    names = run(PLAYGROUND)[0]
+    live, [panel] = lab.LabFigure(page, "playground"), names["playground"].panels
+
+    def shown():
+        labels = ["basis vectors", "negative log evidence", "λ₁", "λ₂"]
+        return [float(live.readout(label).inner_text()) for label in labels]
+
+    def optimise():
+        for _ in range(4):
+            live.press("Optimise hyperparameters")
+        return shown()
+
+    for button in ["Reset", "Clear", "Learn", "Optimise hyperparameters", "Flip coordinates"]:
+        live.press(button)
+    for label, tool in [(1, "add ● +1"), (-1, "add ▲ −1")]:
+        live.locator.get_by_role("button", name=tool).click()
+        points = names["X"][names["y"] == label]
+        with live.redrawn(times=len(points)):
+            for position in [live.position(panel, *point) for point in points]:
+                page.mouse.click(*position)
+    expect(live.readout("points")).to_have_text("120")
+    expect(live.locator.locator(".gp-marks .gp-line")).to_have_count(0)
+
+    live.press("Learn")
+    many, untuned, _, _ = shown()
+    assert many > 80
+    expect(live.locator.locator(".gp-marks .gp-line")).to_have_css("stroke", "rgb(0, 135, 95)")
+    assert live.locator.locator(".gp-marks .gp-ring").get_attribute("d").count("M") == many
+
+    few, tuned, first, second = optimise()
+    assert few < many / 2 and tuned < untuned - 20 and first > 20 * second
+
+    live.press("Flip coordinates")
+    assert shown()[1] > 83 and shown()[2:] == [first, second]
+
+    np.testing.assert_allclose(optimise(), [few, tuned, second, first], rtol=0.12)
+    expect(live.locator.locator(".gp-error")).to_be_empty()
+    lab.close(page)

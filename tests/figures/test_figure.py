@@ -75,7 +75,7 @@ def test_two_displays_of_one_figure_share_nothing():
 
 def test_a_button_may_set_a_slider_between_its_stops():
     live = LiveFigure(clickable)
-    live.widget.children[0].children[-1].click()
+    live.widget.children[0].children[-1].children[0].click()
     assert live.session.values["presses"] == 1
     assert (live.inputs["lam"].value, live.inputs["lam"].label) == (1.37, "1.37")
     live.inputs["lam"].index = 2
