@@ -7,9 +7,11 @@ import numpy as np
 from gpteach.inputs import Array
 from gpteach.online.belief import Belief
 
+HEAD_START = 2.0  # a newcomer opens with twice the debt, or it would be the next to go
+
 
 def own_parts(belief: Belief) -> tuple[Array, Array, Array]:
-    """Return the direction U[:, j] that only vector j provides, with its weight's mean and variance.
+    """Return the direction U[:, j] that only vector j gives, and its weight's mean and variance.
 
     In Csató's symbols the mean is αⱼ/√Qⱼⱼ and the variance is 1 + Cⱼⱼ/Qⱼⱼ.
     """

@@ -10,7 +10,7 @@ from gpteach.inputs import Array
 from gpteach.likelihoods import Likelihood
 from gpteach.online.basis import REDUNDANT
 from gpteach.online.belief import Belief
-from gpteach.online.eviction import Ledger, published_scores
+from gpteach.online.eviction import HEAD_START, Ledger, published_scores
 from gpteach.posterior import Posterior
 
 BLOCK = 96  # rows absorbed together: it changes the speed, not the result
@@ -119,7 +119,7 @@ class Stream:
             else:
                 scores = published_scores(belief, rules.eviction, rules.projection)
         if joins[i]:
-            uses = np.append(use[i], debt[i] / gamma[i] if full else 1.0)
+            uses = np.append(use[i], HEAD_START * debt[i] / gamma[i] if full else 1.0)
             relative = belief.basis.novelties / belief.basis.K.diagonal()
             if relative.min() < REDUNDANT:  # a threshold on γ alone lets K become singular
                 leaver = int(relative.argmin())

@@ -35,7 +35,7 @@ def textbook(X, Y, likelihood, projection, eviction):
             alpha, C = alpha + eta * q * s, C + eta * r * np.outer(s, s)
         else:
             s, e = np.append(C @ k, 1), np.append(e, -1)
-            B, use = np.vstack([B, x]), np.append(use, debt / gamma if full else 1)
+            B, use = np.vstack([B, x]), np.append(use, 2 * debt / gamma if full else 1)
             alpha, C = np.append(alpha, 0) + q * s, np.pad(C, (0, 1)) + r * np.outer(s, s)
             Q = np.pad(Q, (0, 1)) + np.outer(e, e) / gamma
             if full:
