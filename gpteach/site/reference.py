@@ -44,6 +44,7 @@ def keep_signs(
 ) -> None:
     """In a docstring, k1 * k2, |x| and alpha_ are mathematics and names, not markup."""
     text = CODE_OR_SIGN.sub(lambda found: found[1] or "\\" + found[2], "\n".join(lines))
+    text = text.replace("\n\n>>>", "\n\n\n>>>")  # two blank lines end a list of parameters
     if kind == "property" and text.strip():
         text = ": " + text  # or the words before its first colon are taken for a type
     lines[:] = text.splitlines()
