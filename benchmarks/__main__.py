@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from benchmarks.harness import JOBS, Result
 
@@ -39,6 +40,8 @@ def plot() -> None:
     axes.set_yticks(places, [f"{name}: {result.case}" for name, result in rows], fontsize=8)
     axes.set(xscale="log", ylim=(len(rows), -1), xlabel="fastest peer's time ÷ gpteach's time")
     axes.xaxis.set_major_formatter("{x:g}×")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_minor_formatter("")
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
     figure.savefig(PLOT, dpi=110)
 

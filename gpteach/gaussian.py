@@ -1,14 +1,19 @@
 """The multivariate Gaussian: factor it, condition it, draw from it."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, eigh, lapack
+from threadpoolctl import ThreadpoolController
 
 from gpteach.inputs import Array, Seed, as_count, as_numbers, as_targets, one_per_row
 
 MAX_ROWS = 10_000  # of any square matrix: 800 MB
+
+thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +51,10 @@ class Gaussian:
         The symmetric square root exists when Σ is singular, so it needs no jitter. It also
         changes smoothly with Σ: under one seed, curves morph as a hyperparameter moves.
         """
-        eigenvalues, U = eigh(self.cov, driver="evd")
         z = np.random.default_rng(rng).standard_normal((as_count(n, "n", 0), len(self.mean)))
-        return self.mean + matmul(matmul(z, U) * np.sqrt(np.maximum(eigenvalues, 0.0)), U.T)
+        with threads_for(len(self.mean) ** 3):
+            eigenvalues, U = eigh(self.cov, driver="evd")
+            return self.mean + matmul(matmul(z, U) * np.sqrt(np.maximum(eigenvalues, 0.0)), U.T)
 
 
 def joint(mean: Array, cov: Array) -> Gaussian:
@@ -62,6 +68,11 @@ def require_small(size: int, what: str, remedy: str) -> None:
     """Refuse to build a square matrix with more than MAX_ROWS rows."""
     if size > MAX_ROWS:
         raise ValueError(f"The limit is {MAX_ROWS:,} {what}, and there are {size:,}. {remedy}")
+
+
+def threads_for(operations: float) -> AbstractContextManager[object]:
+    """Keep small jobs to one thread. On a busy machine, waiting for a second takes far longer."""
+    return thread_pools().limit(limits=1) if operations < 5e7 else nullcontext()
 
 
 def matmul(A: Array, B: Array) -> Array:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import qr
 
 from gpteach.estimator import Regressor
-from gpteach.gaussian import Gaussian, joint, matmul, require_small, solve_lower
+from gpteach.gaussian import Gaussian, joint, matmul, require_small, solve_lower, threads_for
 from gpteach.inputs import Array, as_inputs, as_positive, as_targets
 from gpteach.kernels import FeatureKernel
 from gpteach.posterior import blocks
@@ -97,7 +97,8 @@ class BayesianLinearRegression(Regressor):
         R = np.diag([1.0] * p + [0.0])
         for rows in np.array_split(np.arange(len(y)), 1 + len(y) // 4096):
             block = np.column_stack([kernel.rows(inputs[rows]), y[rows]]) / np.sqrt(noise_var)
-            R = qr(np.vstack([R, block]), mode="r")[0][: p + 1]
+            with threads_for(len(rows) * p**2):
+                R = qr(np.vstack([R, block]), mode="r")[0][: p + 1]
         L, minimum = R[:p, :p].T.copy(order="F"), R[p, p] ** 2
         log_det = 2 * np.log(abs(L.diagonal())).sum() + len(y) * np.log(2 * np.pi * noise_var)
         self._remember(

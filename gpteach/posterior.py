@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import blas
 
-from gpteach.gaussian import Gaussian, joint, matmul, solve_lower
+from gpteach.gaussian import Gaussian, joint, matmul, solve_lower, threads_for
 from gpteach.inputs import Array
 from gpteach.kernels import Kernel
 
@@ -70,6 +70,10 @@ class Posterior:
             mean = np.full(len(X), self.prior_mean)
             prior = self.kernel
             return joint(mean, prior.matrix(X)) if full_cov else Gaussian(mean, prior.diagonal(X))
+        with threads_for(len(X) * len(self.basis) ** 2):
+            return self._predict(X, full_cov)
+
+    def _predict(self, X: Array, full_cov: bool) -> Gaussian:
         if full_cov:
             mean, V, shrunk = self._project(X)
             cov = self.kernel.matrix(X)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
 from gpteach.estimator import Regressor
-from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower
+from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower, threads_for
 from gpteach.inputs import Array, Seed, as_inputs, as_positive, as_targets
 from gpteach.kernels import Kernel
 from gpteach.kernels.base import Differentiable
@@ -53,13 +53,14 @@ def evidence(X: Array, y: Array, kernel: Kernel, noise_var: float) -> tuple[floa
     def strip(start: int) -> Differentiable:
         return kept.get(start) or compute(start)
 
-    L, mu, log_evidence = factorise(lambda start: strip(start)[0], noise_var, y)
-    alpha = solve_lower(L, mu, transpose=True)
-    inverse = lapack.dpotri(L, lower=True, overwrite_c=True)[0]
-    minus_W = blas.dsyr(-1.0, alpha, lower=True, a=inverse, overwrite_a=True).T
-    # One triangle stands for both, which cancels the ½ everywhere but on the diagonal.
-    minus_W.flat[:: len(X) + 1] *= 0.5
-    by_theta = sum(strip(i)[1](minus_W[i : i + STRIP, i:]) for i in starts)
+    with threads_for(len(X) ** 3):
+        L, mu, log_evidence = factorise(lambda start: strip(start)[0], noise_var, y)
+        alpha = solve_lower(L, mu, transpose=True)
+        inverse = lapack.dpotri(L, lower=True, overwrite_c=True)[0]
+        minus_W = blas.dsyr(-1.0, alpha, lower=True, a=inverse, overwrite_a=True).T
+        # One triangle stands for both, which cancels the ½ everywhere but on the diagonal.
+        minus_W.flat[:: len(X) + 1] *= 0.5
+        by_theta = sum(strip(i)[1](minus_W[i : i + STRIP, i:]) for i in starts)
     return log_evidence, -np.append(by_theta, noise_var * minus_W.trace())
 
 
@@ -198,9 +199,10 @@ class GPRegressor(Regressor):
         y -= mean
 
         def condition(kernel: Kernel, noise_var: float) -> None:
-            L, mu, log_evidence = factorise(
-                lambda i: kernel.matrix(X[i : i + STRIP], X[i:]), noise_var, y
-            )
+            with threads_for(len(X) ** 3):
+                L, mu, log_evidence = factorise(
+                    lambda i: kernel.matrix(X[i : i + STRIP], X[i:]), noise_var, y
+                )
             self._remember(
                 given_X,
                 posterior_=Posterior(kernel, X, L, mu, prior_mean=mean),
