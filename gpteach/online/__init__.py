@@ -5,7 +5,8 @@ weights, `eviction` decides which inputs to keep, `stream` makes one pass over t
 makes many, `hyperparameters` tunes the kernel, and `engine` and `estimators` are the public face.
 """
 
+from gpteach.online.ep import ConvergenceWarning
 from gpteach.online.estimators import OnlineGPClassifier, OnlineGPRegressor
 from gpteach.online.stream import Step
 
-__all__ = ["OnlineGPClassifier", "OnlineGPRegressor", "Step"]
+__all__ = ["ConvergenceWarning", "OnlineGPClassifier", "OnlineGPRegressor", "Step"]

@@ -22,11 +22,11 @@ MAX_BASIS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """Inputs (m, d), their Gram matrix K (m, m), and W (m, m) with W K Wᵀ = I."""
+    """Inputs (m, d), the diagonal (m,) of their Gram matrix K, and W (m, m) with W K Wᵀ = I."""
 
     kernel: Kernel
     inputs: Array
-    K: Array
+    prior_var: Array
     W: Array
 
     @classmethod
@@ -35,12 +35,12 @@ class Basis:
         require_room(len(inputs))
         K = kernel.matrix(inputs) if len(inputs) else np.empty((0, 0))
         if not K.diagonal().any():
-            return cls(kernel, inputs[:0], K[:0, :0], K[:0, :0])
+            return cls(kernel, inputs[:0], np.empty(0), np.eye(0))
         scale = np.sqrt(np.where(K.diagonal() > 0, K.diagonal(), 1.0))
         L, order, rank, _ = lapack.dpstrf(K / np.outer(scale, scale), tol=REDUNDANT, lower=True)
         kept, columns = np.unique(order[:rank] - 1, return_index=True)  # in the caller's order
         W = lapack.dtrtri(np.tril(L[:rank, :rank]), lower=True)[0][:, columns] / scale[kept]
-        return cls(kernel, inputs[kept], K[kept][:, kept], W)
+        return cls(kernel, inputs[kept], K.diagonal()[kept], W)
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -57,17 +57,13 @@ class Basis:
             np.matmul(self.kernel.matrix(X[rows], self.inputs), self.W.T, out=Phi[rows])
         return Phi, np.maximum(self.kernel.diagonal(X) - np.einsum("ij,ij->i", Phi, Phi), 0.0)
 
-    def plus(self, x: Array) -> "Basis":
+    def plus(self, x: Array, phi: Array, gamma: float) -> "Basis":
         """Append x. W gains the row [−ê, 1]/√γ, which is Q += [ê; −1][ê; −1]ᵀ/γ."""
         require_room(len(self) + 1)
-        inputs, K, W = np.vstack([self.inputs, x]), padded(self.K), padded(self.W)
-        K[-1] = K[:, -1] = self.kernel.matrix(x[None], inputs)[0]
-        k = K[-1, :-1]
-        e = self.W @ k @ self.W
-        e += self.W @ (k - self.K @ e) @ self.W  # refine ê, or each addition magnifies old errors
-        residual = np.append(-e, 1.0)
-        W[-1] = residual / np.sqrt(residual @ K @ residual)
-        return Basis(self.kernel, inputs, K, W)
+        W = padded(self.W)
+        W[-1] = np.append(-phi @ self.W, 1.0) / np.sqrt(gamma)
+        prior_var = np.append(self.prior_var, phi @ phi + gamma)
+        return Basis(self.kernel, np.vstack([self.inputs, x]), prior_var, W)
 
 
 def padded(A: Array, corner: float = 0.0) -> Array:

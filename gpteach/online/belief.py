@@ -28,9 +28,10 @@ class Belief:
         """Return the belief before any data: N(0, I)."""
         return cls(basis, np.zeros(len(basis)), np.eye(len(basis)))
 
-    def add(self, x: Array) -> "Belief":
+    def add(self, x: Array, phi: Array, gamma: float) -> "Belief":
         """Put x in the basis. Its residual becomes a new weight, about which nothing is known."""
-        return Belief(self.basis.plus(x), np.append(self.mu, 0.0), padded(self.S, 1.0))
+        basis = self.basis.plus(x, phi, gamma)
+        return Belief(basis, np.append(self.mu, 0.0), padded(self.S, 1.0))
 
     def absorb(
         self, likelihood: Likelihood, Phi: Array, gamma: Array, y: Array, projection: str
@@ -74,7 +75,7 @@ class Belief:
         H = I − h hᵀ turns it into the last weight, which is then dropped: "moments" integrates
         it out, and "conditional" first conditions on its being zero.
         """
-        inputs, K, W = self.basis.inputs, self.basis.K, self.basis.W
+        old, W, keep = self.basis, self.basis.W, np.arange(len(self.mu)) != j
         h = W[:, j] / np.sqrt(W[:, j] @ W[:, j])
         h[-1] += np.copysign(1.0, h[-1])
         h /= np.sqrt(abs(h[-1]))
@@ -83,14 +84,14 @@ class Belief:
         S = self.S - pair.T @ pair[::-1]  # H S H
         if projection == "conditional":
             mu, S = mu - S[-1] * mu[-1] / S[-1, -1], S - np.outer(S[-1], S[-1]) / S[-1, -1]
-        W = np.delete(W[:-1] - np.outer(h[:-1], h @ W), j, 1)
-        K = np.delete(np.delete(K, j, 0), j, 1)
-        return Belief(Basis(self.basis.kernel, np.delete(inputs, j, 0), K, W), mu[:-1], S[:-1, :-1])
+        W = np.delete(W[:-1] - np.outer(h[:-1], h @ W), j, axis=1)
+        basis = Basis(old.kernel, old.inputs[keep], old.prior_var[keep], W)
+        return Belief(basis, mu[:-1], S[:-1, :-1])
 
     def posterior(self, prior_mean: float = 0.0) -> Posterior:
         """Return the form that predicts, by rotating W into a triangle: W = G L⁻¹."""
         G, R = qr(self.basis.W[:, ::-1], check_finite=False)
-        G, L = G[:, ::-1], solve_lower(R[::-1, ::-1], np.eye(len(R)))
+        G, L = G[:, ::-1], solve_lower(np.flip(R).astype(float), np.eye(len(R)))
         basis = self.basis
         return Posterior(basis.kernel, basis.inputs, L, self.mu @ G, G.T @ self.S @ G, prior_mean)
 

@@ -1,9 +1,9 @@
-"""What the online classifier and regressor share: the settings, the two ways to learn, the state."""
+"""What the online classifier and regressor share: settings, state and the two ways to learn."""
 
-from contextlib import AbstractContextManager
-from functools import cache, partial
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,10 +17,10 @@ from gpteach.online.basis import MAX_BASIS, Basis, choose_basis
 from gpteach.online.belief import Belief
 from gpteach.online.ep import EP
 from gpteach.online.eviction import Ledger
-from gpteach.online.hyperparameters import Evidence
+from gpteach.online.hyperparameters import Tuner
 from gpteach.online.stream import Rules, Step, Stream
 from gpteach.posterior import Posterior
-from gpteach.tuning import Search, starting_rbf
+from gpteach.tuning import starting_rbf
 
 MAX_FEATURES = 250_000_000  # rows × basis vectors in `fit`: 2 GB
 thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
@@ -82,7 +82,7 @@ class OnlineGP(Estimator):
         budget, tol = self.budget, as_positive(self.tol, "tol", or_zero=True)
         if budget is not None and not (isinstance(budget, Integral) and 0 < budget < MAX_BASIS):
             raise ValueError(
-                f"budget must be None or a whole number from 1 to {MAX_BASIS - 1:,}, not {budget!r}."
+                f"budget must be None or a whole number below {MAX_BASIS:,}, not {budget!r}."
             )
         if tol >= 1:
             raise ValueError(f"tol is a share of k(x, x), so it must be below 1, not {tol}.")
@@ -110,7 +110,7 @@ class OnlineGP(Estimator):
 
     def _stream(self, given_X: ArrayLike, X: Array, y: Array, mean: float, **fitted: Any) -> Step:
         """Make one pass over checked rows, carrying on from what has been learned so far."""
-        with one_thread():
+        with one_thread() if len(X) > 1 else nullcontext():  # one row is too quick to gain
             if not self.__sklearn_is_fitted__():
                 stream, step = self._prior(X, mean).learn(X, y)
                 self._keep(given_X, stream, **fitted)
@@ -140,16 +140,13 @@ class OnlineGP(Estimator):
         given_X: ArrayLike,
         X: Array,
         y: Array,
-        *,
         mean: float,
         variance: float,
         noise_var: float,
-        tune_kernel: bool,
-        tune_noise: bool,
-        search_options: dict[str, Any],
+        search: dict[str, Any],
         **fitted: Any,
-    ) -> Self:
-        """Learn what has to be learned, then run EP. `variance` is the scale of f, for a start."""
+    ) -> None:
+        """Tune what `search` asks for (`variance` is the scale of f, for a start), then run EP."""
         rules, inputs = self._rules(), self._fixed_inputs(X)
         size = min(rules.budget or MAX_BASIS, len(X)) if inputs is None else len(inputs)
         if len(X) * size > MAX_FEATURES:
@@ -157,40 +154,35 @@ class OnlineGP(Estimator):
                 f"With up to {size:,} basis vectors, fit is limited to {MAX_FEATURES // size:,} "
                 "rows. Fit on a sample and pass the rest to partial_fit, which has no limit."
             )
-        if inputs is None or tune_kernel or tune_noise:
-            # Sort, so that the caller's order is gone. Shuffle, so that the first rows are a sample.
+        if self.kernel is None and search.get("bounds"):
+            raise ValueError("bounds name a kernel's parameters, so give a kernel to start from.")
+        y, tuning = y - mean, search["tune_kernel"] or search["tune_noise"]
+        if inputs is None or tuning:
+            # Sort, to forget the caller's order. Shuffle, so that the first rows are a sample.
             order = np.random.default_rng(0).permutation(np.lexsort([y, *X.T]))
             X, y = X[order], y[order]
-        y = y - mean
 
-        def condition(kernel: Kernel, noise_var: float) -> Self:
+        def condition(kernel: Kernel, noise_var: float) -> None:
             if inputs is None:
                 basis = choose_basis(kernel, X, rules.tol, rules.budget)
             else:
                 basis = Basis.of(kernel, inputs)
             ep = EP(basis, self.family(noise_var), X, y, rules.projection)
-            belief, sample = ep.belief(), ep.Phi[:1000]
-            use = ((sample @ basis.W) ** 2).mean(axis=0) * len(X)
-            ledger = Ledger.opened(belief, np.maximum(use, 1.0))
+            belief, use = ep.belief(), ((ep.Phi[:500] @ basis.W) ** 2).mean(axis=0) * len(X)
+            ledger = Ledger.opened(belief, np.maximum(use, 1.0))  # for partial_fit to carry on
             stream = Stream(ep.likelihood, rules, mean, belief, ledger, ep.log_evidence())
             self._keep(given_X, stream, **fitted)
-            return self
 
         with one_thread():
-            kernel = self.kernel or starting_rbf(X, variance)
-            if not (tune_kernel or tune_noise):
-                return condition(kernel, noise_var)
-            evidence = Evidence(self.family, X, y, rules, inputs)
-            search = Search(evidence)
+            if self.kernel and not tuning:
+                return condition(self.kernel, noise_var)
+            if self.kernel is None and len(X) == 1:  # tuning on one row would claim certainty
+                return condition(starting_rbf(X, variance), noise_var)
+            tuner = Tuner(self.family, X, y, rules, inputs)
             try:
-                evidence.choose_basis(kernel)
-                if self.kernel is None:
-                    best = search.learn_rbf(X, variance, noise_var, tune_noise=tune_noise, tol=0.02)
-                else:
-                    climb = partial(search.climb, tune_kernel=tune_kernel, tune_noise=tune_noise)
-                    best = climb(kernel, noise_var, tol=0.02, **search_options)
+                best = tuner.run(self.kernel, variance, noise_var, **search)
             except KeyboardInterrupt:
-                if search.best:
-                    condition(search.best.kernel, search.best.noise_var)
+                if tuner.search.best:
+                    condition(tuner.search.best.kernel, tuner.search.best.noise_var)
                 raise
-            return condition(best.kernel, best.noise_var)
+            condition(best.kernel, best.noise_var)

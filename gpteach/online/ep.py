@@ -8,6 +8,7 @@ likelihood). Under "conditional" it is left out (DTC).
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -18,7 +19,7 @@ from gpteach.online.basis import Basis
 from gpteach.online.belief import Belief
 from gpteach.posterior import blocks
 
-MAX_SWEEPS = 300
+MAX_SWEEPS = 500
 
 
 class ConvergenceWarning(UserWarning):
@@ -61,6 +62,45 @@ class Sites:
         return self.m - v * (self.nu - self.tau * self.m), v
 
 
+def refit(
+    likelihood: Likelihood, y: Array, gamma: Array, m: Array, v: Array
+) -> tuple[Array, Array]:
+    """Return the sites that suit the cavities N(m, v). γ widens each: 1/τ becomes 1/τ + γ."""
+    tau, nu = likelihood.site(y, m, v + gamma)
+    widening = 1 + tau * gamma
+    return tau / widening, nu / widening
+
+
+def sweep(
+    likelihood: Likelihood, y: Array, gamma: Array, Phi: Array, start: Sites | None, tol: float
+) -> tuple[Sites, bool]:
+    """Refit the sites until they settle, to about `tol` standard deviations. Say if they did."""
+    suit = partial(refit, likelihood, y, gamma)
+    if isinstance(likelihood, Gaussian):  # its sites do not depend on the cavities
+        return Sites.of(Phi, *suit(y, gamma)), True
+    if start:
+        sites = Sites.of(Phi, start.tau, start.nu)
+    elif len(y) > max(2000, 25 * Phi.shape[1]):  # a fifth of the rows gives a good start cheaply
+        rough, _ = sweep(likelihood, y[::5], gamma[::5], Phi[::5].copy(), None, 0.01)
+        sites = Sites.of(Phi, *suit(Phi @ rough.mu, np.full(len(y), rough.v.mean())))
+    else:
+        sites = Sites.of(Phi, *suit(np.zeros(len(y)), np.einsum("ij,ij->i", Phi, Phi)))
+    step, last = 1.0, np.zeros(2 * len(y))
+    for _ in range(MAX_SWEEPS):
+        old, (tau, nu) = sites, suit(*sites.cavities())
+        sites = Sites.of(Phi, old.tau + step * (tau - old.tau), old.nu + step * (nu - old.nu))
+        std = np.sqrt(likelihood.noise_var + sites.v)
+        move = np.append((sites.m - old.m) / std, (sites.v - old.v) / (2 * std**2)) / step
+        # Moves shrink by a steady factor, so the next, which is the error left, can be foreseen.
+        size, last_size = abs(move).max(), abs(last).max()
+        if size <= tol or (size < 20 * tol and size**2 < tol * last_size):
+            return sites, True
+        # Sites that move together overshoot, and then each move undoes part of the last: slow down.
+        repeated = move @ last / (last @ last) if last_size else 0.0
+        step, last = float(np.clip(step / (1 - min(repeated, 0.2)), 0.05, 1.0)), move
+    return sites, False
+
+
 class EP:
     """The EP posterior of the rows X, y on one basis. `start` holds sites to begin from."""
 
@@ -78,42 +118,14 @@ class EP:
         self.Phi, gamma = basis.project(X)
         self.counts_gamma = projection == "moments"
         self.gamma = gamma * self.counts_gamma
-        self.sites, self.converged = self.sweep(start, tol)
-
-    def refit(self, m: Array, v: Array) -> tuple[Array, Array]:
-        """Return the sites that suit the cavities N(m, v). γ widens each: 1/τ becomes 1/τ + γ."""
-        tau, nu = self.likelihood.site(self.y, m, v + self.gamma)
-        widening = 1 + tau * self.gamma
-        return tau / widening, nu / widening
-
-    def sweep(self, start: Sites | None, tol: float) -> tuple[Sites, bool]:
-        """Refit the sites until no mean or standard deviation moves by `tol` of the latter."""
-        if isinstance(self.likelihood, Gaussian):  # its sites do not depend on the cavities
-            return Sites.of(self.Phi, *self.refit(self.y, self.gamma)), True
-        prior = np.zeros(len(self.y)), np.einsum("ij,ij->i", self.Phi, self.Phi)
-        sites = Sites.of(self.Phi, *((start.tau, start.nu) if start else self.refit(*prior)))
-        step, last = 1.0, np.zeros(len(self.y))
-        for _ in range(MAX_SWEEPS):
-            old, (tau, nu) = sites, self.refit(*sites.cavities())
-            sites = Sites.of(
-                self.Phi, old.tau + step * (tau - old.tau), old.nu + step * (nu - old.nu)
-            )
-            total = self.likelihood.noise_var + sites.v
-            moved = (sites.m - old.m) / np.sqrt(total) / step
-            if max(abs(moved).max(), abs((sites.v - old.v) / total).max() / step / 2) < tol:
-                return sites, True
-            # Sites that move together overshoot. Then each move undoes part of the last: slow down.
-            repeat = moved @ last / (last @ last) if last.any() else 0.0
-            step, last = float(np.clip(step / (1 - min(repeat, 0.2)), 0.05, 1.0)), moved
-        return sites, False
+        self.sites, self.converged = sweep(likelihood, y, self.gamma, self.Phi, start, tol)
 
     def belief(self) -> Belief:
         """Return the result, with a warning if it has not converged."""
         if not self.converged:
             advice = "The fit is approximate. A smaller kernel variance usually cures this."
-            warnings.warn(
-                f"EP did not converge in {MAX_SWEEPS} sweeps. {advice}", ConvergenceWarning, 2
-            )
+            message = f"EP did not converge in {MAX_SWEEPS} sweeps. {advice}"
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return Belief(self.basis, self.sites.mu, self.sites.R.T @ self.sites.R)
 
     def log_evidence(self) -> float:

@@ -124,19 +124,10 @@ class OnlineGPClassifier(OnlineGP, Classifier):
     ) -> Self:
         X, noise_var = as_inputs(given_X), as_positive(self.noise_var, "noise_var")
         signs, pair = as_labels(y, len(X), classes)
-        return self._fit(
-            given_X,
-            X,
-            signs,
-            mean=0.0,
-            variance=4 * noise_var,
-            noise_var=noise_var,
-            tune_kernel=tune_kernel,
-            tune_noise=False,
-            search_options=options,
-            classes_=pair,
-            lone_ones_=classes is None and bool(signs.min() > 0),
-        )
+        search = options | {"tune_kernel": tune_kernel, "tune_noise": False}
+        fitted = {"classes_": pair, "lone_ones_": classes is None and bool(signs.min() > 0)}
+        self._fit(given_X, X, signs, 0.0, 4 * noise_var, noise_var, search, **fitted)
+        return self
 
 
 class OnlineGPRegressor(OnlineGP, Regressor):
@@ -232,21 +223,10 @@ class OnlineGPRegressor(OnlineGP, Regressor):
         noise_var = 0.1 * spread
         if self.noise_var is not None:
             noise_var = as_positive(self.noise_var, "noise_var")
-        if tune_noise:  # on noise-free data σ² would fall until it is lost in rounding
-            floor = {"noise_var": (min(noise_var, 1e-8 * spread), np.inf)}
-            options["bounds"] = floor | (options.get("bounds") or {})
-        return self._fit(
-            given_X,
-            X,
-            y,
-            mean=mean,
-            variance=max(spread, float(np.mean((y - mean) ** 2))),
-            noise_var=noise_var,
-            tune_kernel=tune_kernel,
-            tune_noise=tune_noise,
-            search_options=options,
-            mean_=mean,
-        )
+        variance = max(spread, float(np.mean((y - mean) ** 2)))
+        search = options | {"tune_kernel": tune_kernel, "tune_noise": tune_noise}
+        self._fit(given_X, X, y, mean, variance, noise_var, search, mean_=mean)
+        return self
 
 
 def one_row(x: Any) -> Any:
@@ -254,4 +234,6 @@ def one_row(x: Any) -> Any:
     shape = np.shape(x)
     if len(shape) > 1 and shape[0] != 1:
         raise ValueError(f"update takes one point, not shape {shape}. Use partial_fit for many.")
+    if hasattr(x, "to_frame"):  # a row of a pandas table: keep its column names
+        return x.to_frame().T
     return x if len(shape) > 1 else np.reshape(np.asanyarray(x), (1, -1))

@@ -95,7 +95,7 @@ class Stream:
         # Who joins? While nobody does, each row's turn can be judged from running sums.
         Phi, gamma = basis.project(X)
         leaning = (Phi @ basis.W) ** 2  # ê², where ê = Qk
-        rounding = 1e-13 * (leaning @ basis.K.diagonal())  # a smaller γ could be rounding error
+        rounding = 1e-13 * (leaning @ basis.prior_var)  # a smaller γ could be rounding error
         novel = gamma > np.maximum(max(rules.tol, REDUNDANT) * basis.kernel.diagonal(X), rounding)
         use, debt = ledger.use + leaning.cumsum(axis=0), ledger.debt + gamma.cumsum()
         joins = novel & (not rules.frozen)
@@ -106,7 +106,8 @@ class Stream:
 
         # Learn. The residual of a row that joins becomes its last feature.
         if joins[i]:
-            belief, Phi = belief.add(X[i]), np.column_stack([Phi, np.zeros(i + 1)])
+            belief = belief.add(X[i], Phi[i], gamma[i])
+            Phi = np.column_stack([Phi, np.zeros(i + 1)])
             Phi[i, -1], residual[i] = np.sqrt(gamma[i]), 0.0
         belief, m, v = belief.absorb(self.likelihood, Phi, residual, y, rules.projection)
         log_Z = self.likelihood.log_Z(y, m, v)
@@ -120,7 +121,7 @@ class Stream:
                 scores = published_scores(belief, rules.eviction, rules.projection)
         if joins[i]:
             uses = np.append(use[i], HEAD_START * debt[i] / gamma[i] if full else 1.0)
-            relative = belief.basis.novelties / belief.basis.K.diagonal()
+            relative = belief.basis.novelties / belief.basis.prior_var
             if relative.min() < REDUNDANT:  # a threshold on γ alone lets K become singular
                 leaver = int(relative.argmin())
             elif scores is not None:
