@@ -60,3 +60,10 @@ def test_each_mistake_is_told_apart(name, number, function):
     assert len(exercise.mistakes) >= 2
     for diagnosis, mistake in exercise.mistakes.items():
         assert judge(exercise, mistake) == ("wrong", f"not yet. {diagnosis}")
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_wrong_answers_written_from_the_page_get_the_right_diagnosis(name):
+    for number, answer, words in import_module(f"tests.book.wrong_answers.chapter{name[:2]}").WRONG:
+        outcome, message = judge(find_exercise(number), answer)
+        assert outcome == "wrong" and words in message, (number, message)
