@@ -45,7 +45,8 @@ TIME_GESTURE = """async (root, gesture) => {
     root.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", gesture));
   }
   let start = performance.now();
-  root.addEventListener("pointerup", () => (start = performance.now()), { once: true, capture: true });
+  const restart = () => (start = performance.now());
+  root.addEventListener("pointerup", restart, { once: true, capture: true });
   await changed;
   await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
   return (performance.now() - start) / 1000;
@@ -74,8 +75,8 @@ figure.show()
 
 def peer(figure, name, slider):
     handle = ipywidgets.SelectionSlider(options=slider.values, value=slider.start)
-    widget = ipywidgets.interactive(lambda value: display(plot(figure, **{{name: value}})), value=handle)
-    display(widget.add_class("peer-" + figure.name))
+    redraw = lambda value: display(plot(figure, **{{name: value}}))
+    display(ipywidgets.interactive(redraw, value=handle).add_class("peer-" + figure.name))
 peer(figure, {control!r}, figure.controls[{control!r}])
 """
 

@@ -130,6 +130,21 @@ def test_mathematics_renders_without_a_server(page, site_folder):
     expect(page.locator("div.math mjx-container > svg").first).to_be_visible()
 
 
+def test_no_line_starts_with_the_punctuation_after_a_formula(page, site_url):
+    open_page(page, f"{site_url}/book/06-gp-regression.html")
+    stranded = """() => [...document.querySelectorAll("article span.math")].filter(formula => {
+        const after = formula.nextSibling;
+        if (!/^[,.]/.test(after?.data ?? "")) return false;
+        const mark = new Range();
+        mark.setStart(after, 0);
+        mark.setEnd(after, 1);
+        return mark.getBoundingClientRect().left < formula.getBoundingClientRect().right - 2;
+    }).length"""
+    for width in range(320, 440, 8):
+        page.set_viewport_size(PHONE | {"width": width})
+        assert page.evaluate(stranded) == 0
+
+
 def test_the_phone_menu_leads_to_a_chapter(page, site_url):
     page.set_viewport_size(PHONE)
     page.goto(f"{site_url}/{PAGES[0]}")
