@@ -52,6 +52,13 @@ def _without_q_squared(q: Array, r: Array) -> tuple[Array, Array]:
     return q, r + q**2
 
 
+def _r_over_one_sigma(
+    y: Array, m: Array, v: Array, noise_var: float, rho: float
+) -> tuple[Array, Array]:
+    q, r = _robust_qr(y, m, v, noise_var, rho)
+    return q, r * np.sqrt(noise_var + v)
+
+
 EXERCISES = {
     "10.3": Exercise(
         lambda rng: (rng.uniform(-0.5, 0.5, 4), rng.uniform(0.1, 0.4, 4), rng.uniform(1.5, 3)),
@@ -71,6 +78,17 @@ EXERCISES = {
             ),
             "The chance depends on f, not on f + ε. Leave the noise out of the band's width.": (
                 lambda m, v, noise_var: _squashed(m, 1.96 * (v + noise_var) ** 0.5, noise_var**0.5)
+            ),
+            "This is the band for f itself. Put each edge through Φ(f / σ₀).": (
+                lambda m, v, noise_var: (m - 1.96 * v**0.5, m + 1.96 * v**0.5)
+            ),
+            "v is the variance of f, not of the chance. Find the band for f, then squash it.": (
+                lambda m, v, noise_var: tuple(
+                    ndtr(m / (noise_var + v) ** 0.5) + side * v**0.5 for side in (-1.96, 1.96)
+                )
+            ),
+            "The edges are the wrong way round. Return the lower one first.": (
+                lambda m, v, noise_var: _squashed(m, -1.96 * v**0.5, noise_var**0.5)
             ),
             "erf is not Φ: it runs from −1 to 1. Use ndtr.": (
                 lambda m, v, noise_var: tuple(
@@ -119,6 +137,7 @@ EXERCISES = {
                     *_robust_qr(y, m, v, noise_var, rho)
                 )
             ),
+            "Each derivative in m brings a factor y / σₓ, so r has σₓ² below.": _r_over_one_sigma,
             "You have left out v. The average over f makes the scale σₓ = √(σ₀² + v).": (
                 lambda y, m, v, noise_var, rho: _robust_qr(y, m, 0 * v, noise_var, rho)
             ),

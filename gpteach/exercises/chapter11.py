@@ -1,5 +1,8 @@
 """Checkers for chapter 11: online classification."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_ndtr
@@ -56,11 +59,11 @@ def _step(
     noise_var: float,
     c: Array | None = None,
     sign: int = 1,
-    outer: bool = True,
+    product: Callable[[Array, Array], Any] = np.outer,
 ) -> tuple[Array, Array]:
     _, q, r = Probit(noise_var)(y, phi @ mu, phi @ Lambda @ phi)
     c = Lambda @ phi if c is None else c
-    return mu + q * c, Lambda + sign * r * (np.outer(c, c) if outer else c @ c)
+    return mu + q * c, Lambda + sign * r * product(c, c)
 
 
 EXERCISES = {
@@ -103,6 +106,9 @@ EXERCISES = {
             "This is the average of −r. The variance falls by −r v².": (
                 lambda m, v, noise_var: _gain(m, v, noise_var) / v**2
             ),
+            "This is the average of −r v. The variance falls by −r v².": (
+                lambda m, v, noise_var: _gain(m, v, noise_var) / v
+            ),
             "This is the variance that remains. The question asks how much it falls.": (
                 lambda m, v, noise_var: v - _gain(m, v, noise_var)
             ),
@@ -120,7 +126,12 @@ EXERCISES = {
             ),
             "For a 1-D array, c @ c.T is one number. The matrix c cᵀ is np.outer(c, c).": (
                 lambda mu, Lambda, phi, y, noise_var: _step(
-                    mu, Lambda, phi, y, noise_var, outer=False
+                    mu, Lambda, phi, y, noise_var, product=np.dot
+                )
+            ),
+            "c * c only squares each entry. The matrix c cᵀ is np.outer(c, c).": (
+                lambda mu, Lambda, phi, y, noise_var: _step(
+                    mu, Lambda, phi, y, noise_var, product=np.multiply
                 )
             ),
             "probit_qr adds the noise itself. Give it the variance of f, φᵀΛφ.": (

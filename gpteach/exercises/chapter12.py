@@ -29,7 +29,7 @@ def _novelties(K: Array, K_cross: Array, prior_var: Array) -> Array:
 def _trained_model(rng: np.random.Generator) -> tuple[Array, Array, Array, Indices]:
     K = KERNEL(_basis(rng))
     C = -np.asarray(inv(K + np.diag(rng.uniform(0.5, 2, 5))), float)
-    return K, rng.normal(size=5), C, np.sort(rng.choice(5, 3, replace=False))
+    return K, rng.normal(size=5), C, rng.choice(5, 3, replace=False)
 
 
 def _block(A: Array, keep: Indices) -> Array:
@@ -58,6 +58,12 @@ EXERCISES = {
             "This is γ / k(x, x), which the tolerance is compared with. Return γ itself.": (
                 lambda K, K_cross, prior_var: _novelties(K, K_cross, prior_var) / prior_var
             ),
+            "The basis explains part of the variance, so kᵀê is subtracted, not added.": (
+                lambda K, K_cross, prior_var: 2 * prior_var - _novelties(K, K_cross, prior_var)
+            ),
+            "k(x, x) is not 1 here. Use prior_var.": (
+                lambda K, K_cross, prior_var: _novelties(K, K_cross, np.ones_like(prior_var))
+            ),
             "You have subtracted êᵀê. Equation (12.2) subtracts kᵀê.": (
                 lambda K, K_cross, prior_var: prior_var - np.sum(solve(K, K_cross) ** 2, axis=0)
             ),
@@ -76,6 +82,9 @@ EXERCISES = {
             "The novelty γⱼ is 1/Qⱼⱼ, not Qⱼⱼ.": lambda alpha, Q: -alpha * np.diag(Q),
             "This deletes the spotlight. Its copy stays, and makes up all but γⱼ of it.": (
                 lambda alpha, Q: -alpha * np.diag(inv(Q))
+            ),
+            "αⱼ is a weight. Multiply it by the copy's shortfall at the vector itself.": (
+                lambda alpha, Q: -alpha
             ),
             "This is the first term of the score. The shift itself is linear in αⱼ.": (
                 lambda alpha, Q: alpha**2 / np.diag(Q)
@@ -97,6 +106,12 @@ EXERCISES = {
             ),
             "A block of K⁻¹ is not the inverse of that block of K. Cut K down, then solve.": (
                 lambda K, alpha, C, keep: _hand_over(_block(inv(K), keep) @ K[keep], alpha, C)
+            ),
+            "The numbers are right, but sorted by index. Return them in the order of keep.": (
+                lambda K, alpha, C, keep: _hand_over(_recipes(K, np.sort(keep)), alpha, C)
+            ),
+            "K[keep] holds kernel values, not recipes. Solve with the smaller Gram matrix.": (
+                lambda K, alpha, C, keep: _hand_over(K[keep], alpha, C)
             ),
             "Your second result is QSQ, which is Q + C. Subtract the new Q.": (
                 lambda K, alpha, C, keep: _hand_over(_recipes(K, keep), alpha, inv(K) + C)
