@@ -1,6 +1,7 @@
 """Checkers for chapter 1: the Gaussian and conditioning."""
 
 import numpy as np
+from scipy.linalg import sqrtm
 from scipy.special import ndtr
 
 from gpteach.exercises.checking import Exercise
@@ -40,13 +41,17 @@ EXERCISES = {
         lambda mu, Sigma, Z: mu + Z @ np.linalg.cholesky(Sigma).T,
         {
             "These draws have covariance LᵀL. Each z is a row, so multiply by the transpose of "
-            "the lower triangular L.": lambda mu, Sigma, Z: mu + Z @ np.linalg.cholesky(Sigma),
+            "the lower triangular L. (NumPy's cholesky returns L; SciPy's returns Lᵀ.)": (
+                lambda mu, Sigma, Z: mu + Z @ np.linalg.cholesky(Sigma)
+            ),
             "You have multiplied by Σ, which gives covariance Σ². Use its Cholesky factor.": (
                 lambda mu, Sigma, Z: mu + Z @ Sigma
             ),
             "np.sqrt takes the root of each entry, which is not a matrix L with LLᵀ = Σ.": (
                 lambda mu, Sigma, Z: mu + Z @ np.sqrt(Sigma)
             ),
+            "The symmetric square root of Σ gives valid draws too, but not the same ones. Use the "
+            "Cholesky factor here.": lambda mu, Sigma, Z: mu + Z @ sqrtm(Sigma),
             "The variances are right, but the entries are independent. Use all of Σ.": (
                 lambda mu, Sigma, Z: mu + Z * np.sqrt(Sigma.diagonal())
             ),
@@ -63,11 +68,19 @@ EXERCISES = {
         _chance_above,
         {
             "This is the probability of being below the limit.": (
-                lambda *problem: 1 - _chance_above(*problem)
+                lambda mu, Sigma, seen, limit: 1 - _chance_above(mu, Sigma, seen, limit)
             ),
             "You have divided by the variance. Divide by its square root.": (
                 lambda mu, Sigma, seen, limit: _above(
                     limit, _mean(mu, Sigma, seen), _var(Sigma) ** 2
+                )
+            ),
+            "norm.cdf counts in standard deviations. Divide by the posterior's.": (
+                lambda mu, Sigma, seen, limit: _above(limit, _mean(mu, Sigma, seen), 1.0)
+            ),
+            "Equation (1.6) has the covariance twice, as Σ_ab and as Σ_ba. You have it once.": (
+                lambda mu, Sigma, seen, limit: _above(
+                    limit, _mean(mu, Sigma, seen), Sigma[0, 0] - Sigma[0, 1] / Sigma[1, 1]
                 )
             ),
             "The mean is right, but seeing b also shrinks the variance: equation (1.6).": (

@@ -57,6 +57,9 @@ EXERCISES = {
             "These waves repeat every 2π periods. Multiply the angle by 2π.": (
                 lambda x, period: _waves(x, 2 * np.pi * period)
             ),
+            "These waves take two periods to repeat. A full turn is 2π, not π.": (
+                lambda x, period: _waves(x, 2 * period)
+            ),
             "Divide x by the period; you have multiplied.": lambda x, period: _waves(x, 1 / period),
         },
     ),
@@ -65,15 +68,27 @@ EXERCISES = {
         _update,
         {
             "The covariance is right, but the old mean is forgotten. It adds Λ⁻¹μ to Fᵀy/σ².": (
-                lambda mean, *rest: _update(0 * mean, *rest)
+                lambda mean, cov, F, y, noise_var: _update(0 * mean, cov, F, y, noise_var)
             ),
             "You have added the old mean at full strength. Weigh it by its precision: add Λ⁻¹μ "
             "to Fᵀy/σ², then multiply by the new covariance.": _add_old_mean,
+            "The covariance is right. In the mean, add Λ⁻¹μ to Fᵀy/σ², not μ itself.": (
+                lambda mean, cov, F, y, noise_var: _update(cov @ mean, cov, F, y, noise_var)
+            ),
+            "The covariance is right. Weigh the old mean by its precision Λ⁻¹, not by Λ.": (
+                lambda mean, cov, F, y, noise_var: _update(cov @ cov @ mean, cov, F, y, noise_var)
+            ),
+            "The covariance is right. In the mean, Fᵀy is divided by σ² too.": (
+                lambda mean, cov, F, y, noise_var: _update(mean, cov, F, y * noise_var, noise_var)
+            ),
             "cov is a covariance, and it is precisions that add. Invert it first.": (
-                lambda mean, cov, *rest: _update(mean, inv(cov), *rest)
+                lambda mean, cov, F, y, noise_var: _update(mean, inv(cov), F, y, noise_var)
             ),
             "Your second result is the precision. Return its inverse.": (
-                lambda *problem: (_update(*problem)[0], inv(_update(*problem)[1]))
+                lambda mean, cov, F, y, noise_var: (
+                    _update(mean, cov, F, y, noise_var)[0],
+                    inv(_update(mean, cov, F, y, noise_var)[1]),
+                )
             ),
             "The noise variance is missing. Divide both FᵀF and Fᵀy by it.": (
                 lambda mean, cov, F, y, noise_var: _update(mean, cov, F, y, 1.0)
@@ -102,7 +117,13 @@ EXERCISES = {
                 )
             ),
             "Your second result is the variance. Return its square root.": (
-                lambda *problem: (_area(*problem)[0], _area(*problem)[1] ** 2)
+                lambda F, step, mean, cov: (
+                    _area(F, step, mean, cov)[0],
+                    _area(F, step, mean, cov)[1] ** 2,
+                )
+            ),
+            "Multiplying a sum by step multiplies its variance by step², not by step.": (
+                lambda F, step, mean, cov: _area(F, step, mean, cov / step)
             ),
             "This is the sum of f. Multiply by step to get an area.": (
                 lambda F, step, mean, cov: _area(F, 1.0, mean, cov)

@@ -22,7 +22,8 @@ def _many_features(rng: np.random.Generator) -> tuple[Array, Array, Array, float
 
 
 def _alpha(F: Array, y: Array, prior_vars: Array, noise_var: float) -> Array:
-    return np.linalg.solve((F * prior_vars) @ F.T + noise_var * np.eye(len(y)), y)
+    K = (F * prior_vars) @ F.T
+    return np.linalg.solve(K + noise_var * np.eye(len(y)), y).astype(float)
 
 
 def _weight_mean(F: Array, y: Array, prior_vars: Array, noise_var: float) -> Array:
@@ -69,7 +70,7 @@ EXERCISES = {
         {
             "This is (K + σ²I)⁻¹y, one number for each reading. Multiply it by Λ₀Fᵀ.": _alpha,
             "Λ₀ appears twice: inside K, and again in front of Fᵀ. The second is missing.": (
-                lambda F, *rest: F.T @ _alpha(F, *rest)
+                lambda F, y, prior_vars, noise_var: F.T @ _alpha(F, y, prior_vars, noise_var)
             ),
             "Λ₀ is missing from the kernel matrix: K = FΛ₀Fᵀ.": (
                 lambda F, y, prior_vars, noise_var: (
@@ -104,6 +105,9 @@ EXERCISES = {
             ),
             "This is the smallest in size. Keep the signs: a negative one is what we are after.": (
                 lambda k, x: np.abs(np.linalg.eigvalsh(_matrix(k, x))).min()
+            ),
+            "Do not stop at zero. A negative result is what exposes an impostor.": (
+                lambda k, x: max(0, np.linalg.eigvalsh(_matrix(k, x))[0])
             ),
             "This is the determinant, in which two negative eigenvalues would cancel.": (
                 lambda k, x: np.linalg.det(_matrix(k, x))
