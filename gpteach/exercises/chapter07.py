@@ -14,29 +14,20 @@ def _readings(rng: np.random.Generator) -> tuple[Array, Array, float]:
     return RBF(0.8, 2.0)(rng.uniform(0, 5, 7)), rng.normal(size=7), rng.uniform(0.2, 0.6)
 
 
-def _log_density(error: Array, var: Array) -> Array:
-    return -(error**2 / var + np.log(2 * np.pi * var)) / 2
+def _settings(rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    # Some trials lie far enough down that exp rounds every evidence to zero.
+    level = rng.choice([-20.0, -2000.0])
+    return level + rng.normal(size=4), rng.normal(0, 2, 4), rng.uniform(0.3, 3, 4)
 
 
-def _in_turn(K: Array, y: Array, noise_var: float) -> tuple[Array, Array]:
-    """The error and the variance of each reading's prediction from those before it."""
-    L = np.linalg.cholesky(K + noise_var * np.eye(len(y)))
-    return np.linalg.solve(L, y) * L.diagonal(), L.diagonal() ** 2
+def _weights(log_evidences: Array) -> Array:
+    evidences = np.exp(log_evidences - log_evidences.max())
+    return evidences / evidences.sum()
 
 
-def _in_turn_for_f(K: Array, y: Array, noise_var: float) -> Array:
-    error, var = _in_turn(K, y, noise_var)
-    return _log_density(error, var - noise_var)
-
-
-def _in_turn_with_variance_as_scale(K: Array, y: Array, noise_var: float) -> Array:
-    error, var = _in_turn(K, y, noise_var)
-    return _log_density(error, var**2)
-
-
-def _from_all_others(K: Array, y: Array, noise_var: float) -> Array:
-    P = np.linalg.inv(K + noise_var * np.eye(len(y)))
-    return _log_density(P @ y / P.diagonal(), 1 / P.diagonal())
+def _blend(weights: Array, means: Array, variances: Array) -> tuple[float, float]:
+    mean = np.average(means, weights=weights)
+    return mean, np.average(variances + (means - mean) ** 2, weights=weights)
 
 
 def _slope(
@@ -50,33 +41,36 @@ def _slope(
 
 def _group(rng: np.random.Generator) -> tuple[Array, Array, Indices]:
     K, y, noise_var = _readings(rng)
-    return np.linalg.inv(K + noise_var * np.eye(7)), y, np.sort(rng.permutation(7)[:3])
+    P = np.linalg.inv(K + noise_var * np.eye(7)).astype(np.float64)
+    return P, y, np.sort(rng.permutation(7)[:3])
 
 
 def _left_out(P: Array, y: Array, group: Indices, S: Array | None = None) -> tuple[Array, Array]:
-    S = np.linalg.inv(P[np.ix_(group, group)]) if S is None else S
+    if S is None:
+        S = np.linalg.inv(P[np.ix_(group, group)]).astype(np.float64)
     return y[group] - S @ (P @ y)[group], S
 
 
 EXERCISES = {
     "7.3": Exercise(
-        _readings,
-        lambda *problem: _log_density(*_in_turn(*problem)),
+        _settings,
+        lambda scores, m, v: _blend(_weights(scores), m, v),
         {
-            "You have used the variance of f. It is a reading that is scored, so add σ².": (
-                _in_turn_for_f
+            "You have averaged the variances. The means disagree too: add their variance.": (
+                lambda scores, m, v: (_weights(scores) @ m, _weights(scores) @ v)
             ),
-            "You have used a variance as a standard deviation. norm.logpdf takes the root.": (
-                _in_turn_with_variance_as_scale
+            "This is only the variance of the means. Add each setting's own variance.": (
+                lambda scores, m, v: _blend(_weights(scores), m, 0 * v)
             ),
-            "This is leave-one-out. Predict each reading from the earlier ones only.": (
-                _from_all_others
+            "Squared weights are for a sum of independent variables. Here one setting is true.": (
+                lambda scores, m, v: (_weights(scores) @ m, _weights(scores) ** 2 @ v)
             ),
-            "Each log density lacks its constant, −½ log 2π.": (
-                lambda *problem: _log_density(*_in_turn(*problem)) + np.log(2 * np.pi) / 2
+            "exp(−2000) rounds to zero. Subtract the largest score first: it cancels.": (
+                lambda scores, m, v: _blend(np.exp(scores) / np.exp(scores).sum(), m, v)
             ),
-            "That is the log evidence, rightly summed. Return its n terms separately.": (
-                lambda *problem: _log_density(*_in_turn(*problem)).sum()
+            "Weight by the evidences themselves, not by their logarithms.": _blend,
+            "The settings are equally probable only before the data. Weight them by evidence.": (
+                lambda scores, m, v: _blend(np.ones_like(m), m, v)
             ),
         },
     ),
@@ -85,13 +79,13 @@ EXERCISES = {
         _slope,
         {
             "Twice too large. There are two halves: one in (7.2), and one from the root of λ.": (
-                lambda *problem: 2 * _slope(*problem)
+                lambda x, y, lam, s2, noise_var: 2 * _slope(x, y, lam, s2, noise_var)
             ),
             "This is the slope in λ. For the slope in log λ, multiply by λ.": (
-                lambda x, y, lam, *rest: _slope(x, y, lam, *rest) / lam
+                lambda x, y, lam, s2, noise_var: _slope(x, y, lam, s2, noise_var) / lam
             ),
             "This is the slope of the negative log evidence, or D has lost its minus sign.": (
-                lambda *problem: -_slope(*problem)
+                lambda x, y, lam, s2, noise_var: -_slope(x, y, lam, s2, noise_var)
             ),
             "You have the misfit's part only. W is ααᵀ − A⁻¹.": (
                 lambda x, y, lam, s2, noise_var: _slope(x, y, lam, s2, noise_var, complexity=0)
@@ -117,6 +111,9 @@ EXERCISES = {
             ),
             "Your first result is the miss. Subtract it from y[group] to get the mean.": (
                 lambda P, y, g: (y[g] - _left_out(P, y, g)[0], _left_out(P, y, g)[1])
+            ),
+            "The mean moves the wrong way. As in (7.3), subtract the miss from y[group].": (
+                lambda P, y, g: (2 * y[g] - _left_out(P, y, g)[0], _left_out(P, y, g)[1])
             ),
             "The mean is right, but the covariance is the inverse of that block.": (
                 lambda P, y, g: (_left_out(P, y, g)[0], P[np.ix_(g, g)])

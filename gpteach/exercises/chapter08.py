@@ -44,6 +44,21 @@ def _added_up(parts: list[Array], drop: int, y: Array, noise_var: float) -> tupl
     return mean, var
 
 
+def _taken_from_whole(
+    parts: list[Array], drop: int, y: Array, noise_var: float
+) -> tuple[Array, Array]:
+    K = np.sum(parts, axis=0)
+    mean, var = np.subtract(_part(K, K, y, noise_var), _part(parts[drop], K, y, noise_var))
+    return mean, var
+
+
+def _taken_from_readings(
+    parts: list[Array], drop: int, y: Array, noise_var: float
+) -> tuple[Array, Array]:
+    mean, var = _part(parts[drop], np.sum(parts, axis=0), y, noise_var)
+    return y - mean, var
+
+
 def _forecast(rng: np.random.Generator) -> tuple[Array, Array, Array]:
     return rng.normal(size=5), rng.normal(size=5), RBF(0.3, 2.0)(np.arange(5)) + 0.2 * np.eye(5)
 
@@ -65,6 +80,9 @@ EXERCISES = {
             "You have added standard deviations. Add the variances, then take the root.": (
                 lambda y, m, v, s, g: _shares(abs(y - m), np.sqrt(v) + np.sqrt(s), g)
             ),
+            "These are percentages. Return shares between 0 and 1.": (
+                lambda y, m, v, s, g: 100 * _shares(abs(y - m), np.sqrt(v + s), g)
+            ),
             "Divide each group's count by the size of that group, not by n.": (
                 lambda y, m, v, s, g: np.bincount(g, abs(y - m) < 1.96 * np.sqrt(v + s)) / len(y)
             ),
@@ -80,8 +98,20 @@ EXERCISES = {
             "The parts' variances do not add: given the data, they covary. Add their kernels.": (
                 _added_up
             ),
+            "Means subtract, but variances do not. Subtract the kernels, then use (8.2).": (
+                _taken_from_whole
+            ),
+            "The readings less that part still hold the noise. Use (8.2) on the other parts.": (
+                _taken_from_readings
+            ),
+            "The question is about the curve, not a new reading. Leave σ² out of the variance.": (
+                lambda parts, j, y, s: (
+                    _adjusted(parts, j, y, s)[0],
+                    _adjusted(parts, j, y, s)[1] + s,
+                )
+            ),
             "This is the dropped part. The question asks for the sum of the others.": (
-                lambda parts, j, y, s: _part(parts[j], sum(parts), y, s)
+                lambda parts, j, y, s: _part(parts[j], np.sum(parts, axis=0), y, s)
             ),
             "The noise is missing: A is the sum of all the parts, plus σ²I.": (
                 lambda parts, j, y, s: _adjusted(parts, j, y, 0.0)
@@ -100,6 +130,9 @@ EXERCISES = {
             ),
             "Solving with cov is like dividing by a variance. Solve with its factor L.": (
                 lambda y, mean, cov: np.linalg.solve(cov, y - mean)
+            ),
+            "Subtract the forecast's mean first: it is the misses that have mean zero.": (
+                lambda y, mean, cov: np.linalg.solve(np.linalg.cholesky(cov), y)
             ),
             "Multiplying by L adds correlation. To remove it, solve with L.": (
                 lambda y, mean, cov: np.linalg.cholesky(cov) @ (y - mean)

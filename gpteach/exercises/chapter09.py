@@ -37,6 +37,11 @@ def _exponent_only(K: Array, y: Array, noise_var: float) -> float:
     return float(-y @ np.linalg.solve(K + noise_var * np.eye(len(y)), y) / 2)
 
 
+def _variance_as_scale(K: Array, y: Array, noise_var: float) -> float:
+    surprise, v = _forecasts(K, y, noise_var)
+    return _log_density(surprise, (v + noise_var) ** 2, 0.0)
+
+
 def _gridded_likelihood(rng: np.random.Generator) -> tuple[Array, Array, float, float]:
     f = np.linspace(-20, 20, 4001)
     return f, 1 / (1 + (f - rng.uniform(1, 3)) ** 2), rng.uniform(-1, -0.3), rng.uniform(1.5, 3)
@@ -57,6 +62,14 @@ def _about_the_old_mean(f: Array, likelihood: Array, m: float, v: float) -> tupl
     return _qr(mean, var + (mean - m) ** 2, m, v)
 
 
+def _without_dividing_by_Z(f: Array, likelihood: Array, m: float, v: float) -> tuple[float, float]:
+    weights = (
+        likelihood * np.exp(-((f - m) ** 2) / (2 * v)) / np.sqrt(2 * np.pi * v) * (f[1] - f[0])
+    )
+    mean = weights @ f
+    return _qr(mean, weights @ (f - mean) ** 2, m, v)
+
+
 def _fitted(rng: np.random.Generator) -> tuple[Array, Array, int]:
     K, y, noise_var = _readings(rng)
     inverse = np.linalg.inv(K + noise_var * np.eye(len(y))).astype(np.float64)
@@ -66,6 +79,10 @@ def _fitted(rng: np.random.Generator) -> tuple[Array, Array, int]:
 def _step_back(alpha: Array, C: Array, j: int, u: Array, sign: int = -1) -> tuple[Array, Array]:
     alpha, C = alpha + sign * alpha[j] * u, C + sign * C[j, j] * np.outer(u, u)
     return np.delete(alpha, j), np.delete(np.delete(C, j, axis=0), j, axis=1)
+
+
+def _forget(alpha: Array, C: Array, j: int) -> tuple[Array, Array]:
+    return _step_back(alpha, C, j, C[:, j] / C[j, j])
 
 
 EXERCISES = {
@@ -81,6 +98,9 @@ EXERCISES = {
             ),
             "Every reading is scored under the prior. Keep the alpha and C that update returns.": (
                 lambda K, y, noise_var: _log_density(y, K.diagonal(), noise_var)
+            ),
+            "You have used a variance as a standard deviation. Give norm.logpdf its root.": (
+                _variance_as_scale
             ),
             "This is only the exponent. Each log Z also has the term −½ log(2π(σ² + v)).": (
                 _exponent_only
@@ -98,6 +118,7 @@ EXERCISES = {
             "The variance changes by r v², so divide its change by v², not by v.": (
                 lambda f, likelihood, m, v: _qr(*_moments(f, likelihood, m, v), m, v, power=1)
             ),
+            "Your weights add up to Z, not to 1. Divide them by their sum.": _without_dividing_by_Z,
             "Measure the new variance about the new mean, not about m.": _about_the_old_mean,
             "You have weighted by the likelihood alone. Multiply it by the belief N(f | m, v).": (
                 lambda f, likelihood, m, v: _qr(*_moments(f, likelihood, m, np.inf), m, v)
@@ -110,10 +131,16 @@ EXERCISES = {
     ),
     "9.5": Exercise(
         _fitted,
-        lambda alpha, C, j: _step_back(alpha, C, j, C[:, j] / C[j, j]),
+        _forget,
         {
             "Deleting entry j is not enough: that reading also changed all the other entries.": (
                 lambda alpha, C, j: _step_back(alpha, C, j, np.zeros_like(alpha))
+            ),
+            "C is right, but the reading changed the other weights too. Subtract q u from α.": (
+                lambda alpha, C, j: (np.delete(alpha, j), _forget(alpha, C, j)[1])
+            ),
+            "α is right, but the reading changed the rest of C too. Subtract r u uᵀ from it.": (
+                lambda alpha, C, j: (_forget(alpha, C, j)[0], np.delete(np.delete(C, j, 0), j, 1))
             ),
             "Column j of C is r u, not u. Divide it by r = C[j, j].": (
                 lambda alpha, C, j: _step_back(alpha, C, j, C[:, j])
