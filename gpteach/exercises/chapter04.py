@@ -45,6 +45,9 @@ EXERCISES = {
             "You have divided by lam. A larger λ must make the spotlight narrower.": (
                 lambda X, Z, lam, variance: RBF(1 / lam, variance)(X, Z)
             ),
+            "The exponent needs a minus sign: the kernel must fade with distance.": (
+                lambda X, Z, lam, variance: variance / RBF(lam)(X, Z)
+            ),
             "variance is s² already; do not square it again.": (
                 lambda X, Z, lam, variance: RBF(lam, variance**2)(X, Z)
             ),
@@ -68,6 +71,12 @@ EXERCISES = {
             ),
             "a is right, but the √2 goes the other way: the bumps are narrower than the kernel.": (
                 lambda ell, s, spacing, d: (ell * np.sqrt(2), _bumps(ell, s, spacing, d)[1])
+            ),
+            "Bumps as wide as the kernel make it √2 too wide. Narrow them, then find a again.": (
+                lambda ell, s, spacing, d: (ell, _bumps(ell * np.sqrt(2), s, spacing, d)[1])
+            ),
+            "a is right, but you have returned b². Take its square root.": (
+                lambda ell, s, spacing, d: (ell**2 / 2, _bumps(ell, s, spacing, d)[1])
             ),
             "Δ is the volume of a cell: with d inputs that is spacing**d.": (
                 lambda ell, s, spacing, d: _bumps(ell, s, spacing ** (1 / d), d)
@@ -100,6 +109,12 @@ EXERCISES = {
             ),
             "These features give exp(λxx′). Each still needs the factor u(x).": (
                 lambda x, lam, M: _series(x, lam, M) * np.exp(lam * x[:, None] ** 2 / 2)
+            ),
+            "u(x) needs the ½ of the kernel: its exponent is −λx²/2.": (
+                lambda x, lam, M: _series(x, lam, M) * np.exp(-lam * x[:, None] ** 2 / 2)
+            ),
+            "The series is for exp(λxx′), so λ belongs in the coefficients too.": (
+                lambda x, lam, M: _series(x, lam, M) / np.sqrt(lam ** np.arange(M))
             ),
             "The series starts at j = 0, and yours at j = 1.": (
                 lambda x, lam, M: _series(x, lam, M + 1)[:, 1:]

@@ -1,6 +1,7 @@
 """Checkers for chapter 5: what a kernel assumes."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,16 +83,21 @@ EXERCISES = {
                 )
             ),
             "Adding the RBF makes a third part. To make the season fade, multiply by it.": (
-                lambda *story: _readings(*story, combine=lambda a, b, c: a + b + c)
+                partial(_readings, combine=lambda a, b, c: a + b + c)
             ),
             "The RBF should fade only the season, and yours fades the line too.": (
-                lambda *story: _readings(*story, combine=lambda a, b, c: (a + b) * c)
+                partial(_readings, combine=lambda a, b, c: (a + b) * c)
             ),
             "Kernels multiply entry by entry: use *, not @.": (
-                lambda *story: _readings(*story, combine=lambda a, b, c: a + b @ c)
+                partial(_readings, combine=lambda a, b, c: a + b @ c)
             ),
             "The linear kernel takes the slope's variance. Square slope_std.": (
                 lambda t, std, *rest: _readings(t, std**0.5, *rest)
+            ),
+            "You have used λ = 1/memory. It multiplies a squared distance, so it is 1/memory².": (
+                lambda t, std, period, memory, noise_var: _readings(
+                    t, std, period, memory**0.5, noise_var
+                )
             ),
             "memory is a length scale, so the RBF's λ is 1/memory².": (
                 lambda t, std, period, memory, noise_var: _readings(
@@ -106,6 +112,12 @@ EXERCISES = {
         {
             "You have treated g(x) and g(−x) as independent. Keep the two cross terms.": (
                 lambda k, x: (k(x, x) + k(-x, -x)) / 4
+            ),
+            "You have averaged two kernels. Multiply out f(x) f(x′), and four terms appear.": (
+                lambda k, x: (k(x, x) + k(-x, -x)) / 2
+            ),
+            "This is the kernel of g(|x|), which is symmetric too but is not this f.": (
+                lambda k, x: k(np.abs(x), np.abs(x))
             ),
             "The ½ enters twice, once for f(x) and once for f(x′).": (
                 lambda k, x: (k(x, x) + k(x, -x) + k(-x, x) + k(-x, -x)) / 2

@@ -1,5 +1,7 @@
 """Checkers for chapter 6: GP regression."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,11 +22,23 @@ def _two_new_inputs(rng: np.random.Generator) -> tuple[Array, Array, Array, Arra
 
 
 def _change(
-    K: Array, K_cross: Array, K_new: Array, y: Array, noise_var: float, cross_terms: float = -2
+    K: Array,
+    K_cross: Array,
+    K_new: Array,
+    y: Array,
+    noise_var: float,
+    cross_terms: float = -2,
+    first_term: float = 1,
 ) -> tuple[float, float]:
     shares = np.linalg.solve(K + noise_var * np.eye(len(y)), K_cross).T
     mean, S = shares @ y, K_new - shares @ K_cross
-    return mean[1] - mean[0], S[0, 0] + S[1, 1] + cross_terms * S[0, 1]
+    return mean[1] - mean[0], first_term * S[0, 0] + S[1, 1] + cross_terms * S[0, 1]
+
+
+def _jolts(rng: np.random.Generator) -> tuple[Array, float]:
+    """Curves that start on both sides of the limit, so that some lie wholly below it."""
+    starts = rng.normal(scale=4, size=(200, 1))
+    return starts + rng.normal(size=(200, 30)).cumsum(axis=1), rng.uniform(-3, 1)
 
 
 EXERCISES = {
@@ -55,13 +69,16 @@ EXERCISES = {
         _change,
         {
             "You have added the two variances as if the values were independent. They covary.": (
-                lambda *problem: _change(*problem, cross_terms=0)
+                partial(_change, cross_terms=0)
+            ),
+            "Means subtract, but variances do not. Use S_aa + S_bb − 2 S_ab.": (
+                partial(_change, cross_terms=0, first_term=-1)
             ),
             "That is the variance of the sum. In a difference the covariance is subtracted.": (
-                lambda *problem: _change(*problem, cross_terms=2)
+                partial(_change, cross_terms=2)
             ),
             "The covariance of the two values enters twice: S_aa + S_bb − 2 S_ab.": (
-                lambda *problem: _change(*problem, cross_terms=-1)
+                partial(_change, cross_terms=-1)
             ),
             "The readings are noisy: solve with K + σ²I, not K.": (
                 lambda K, K_cross, K_new, y, noise_var: _change(K, K_cross, K_new, y, 0.0)
@@ -74,7 +91,7 @@ EXERCISES = {
         },
     ),
     "6.5": Exercise(
-        lambda rng: (rng.normal(size=(200, 30)).cumsum(axis=1), rng.uniform(-6, -3)),
+        _jolts,
         lambda curves, limit: np.mean(curves.min(axis=1) < limit),
         {
             "You have counted single points. Count the curves that go below the limit anywhere.": (
@@ -85,6 +102,12 @@ EXERCISES = {
             ),
             "This asks only about the mean curve. Ask each sample, then average the answers.": (
                 lambda curves, limit: float(curves.mean(axis=0).min() < limit)
+            ),
+            "This asks about the riskiest single time. Different curves fail at different times.": (
+                lambda curves, limit: np.mean(curves < limit, axis=0).max()
+            ),
+            "You have counted curves that are below the limit throughout. Once is enough.": (
+                lambda curves, limit: np.mean(curves.max(axis=1) < limit)
             ),
             "This is the probability that the helmet passed.": (
                 lambda curves, limit: np.mean(curves.min(axis=1) >= limit)
