@@ -14,6 +14,12 @@ def test_no_outputs_and_no_markup_that_jupyterlab_shows_raw(name):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
+def test_no_sentence_turns_into_a_list_where_its_line_breaks(name):
+    words = re.sub(r"```.*?```|\$\$.*?\$\$", "", prose(name), flags=re.DOTALL)
+    assert not re.findall(r"^(?![-+*] |\d+\. | ).+\n(?:1[.)]|[-+*]) .*", words, re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
 def test_code_is_folded_in_both_places_or_is_short(name):
     for cell in cells(name):
         folded = "hide-input" in cell.metadata.get("tags", [])

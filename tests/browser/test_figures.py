@@ -22,6 +22,19 @@ MOVE = """(figure, indices) => {
 }"""
 
 
+# The axes' words that leave their panel, or run into one another.
+CROWDED = """() => [...document.querySelectorAll(".gp-axes")].flatMap(axes => {
+  const panel = axes.getBoundingClientRect();
+  const words = [...axes.querySelectorAll("text")].map(t => [t, t.getBoundingClientRect()]);
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+  return words
+    .filter(([text, box]) => box.left < panel.left - 4 || box.right > panel.right + 4
+      || words.some(([other, its]) => other !== text && overlap(box, its)))
+    .map(([text]) => `${axes.closest("figure").dataset.name}: ${text.textContent}`);
+})"""
+
+
 def find(page, name):
     figure = page.locator(f'figure[data-name="{name}"][data-ready]')
     figure.scroll_into_view_if_needed()
@@ -44,6 +57,10 @@ def test_the_page_draws_what_python_computes_at_every_extreme(page, site_url, na
         for indices in extremes(figure.static_controls):
             locator.evaluate(MOVE, indices)
             assert_drawn(locator, figure, **values_at(figure, indices))
+    assert page.evaluate(CROWDED) == []
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(page.locator(".gp-panels[data-size='wide']")).to_have_count(0)
+    assert page.evaluate(CROWDED) == []
 
 
 def test_keys_redraw_the_posterior_that_scikit_learn_finds(page, chapter):
