@@ -97,6 +97,11 @@ EXERCISES = {
                     max=fee
                 )
             ),
+            "np.argmin gives the positions 0, 1 and 2. Turn them into the actions +1, −1 and 0.": (
+                lambda p, false_alarm, miss, fee: np.argmin(
+                    [(1 - p) * false_alarm, p * miss, np.full_like(p, fee)], axis=0
+                )
+            ),
             "When the expert is not asked, compare the two expected costs, not p with ½.": (
                 lambda p, false_alarm, miss, fee: (
                     np.sign(p - 0.5) * (np.minimum((1 - p) * false_alarm, p * miss) < fee)
