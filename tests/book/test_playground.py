@@ -85,6 +85,39 @@ def test_each_finer_setting_changes_the_model(chapter, name):
     assert readouts(session)["negative log evidence"] != before
 
 
+@pytest.mark.parametrize("basis", [0, 1], ids=["chosen", "fixed"])
+@pytest.mark.parametrize("kernel", ["RBF", "Matérn", "rational quadratic", "polynomial"])
+def test_every_kernel_can_be_optimised(chapter, kernel, basis):
+    session = Session(chapter["playground"])
+    kernels, bases = (session.figure.controls[name] for name in ["kernel", "basis"])
+    session.set(kernel=kernels.values[kernels.names.index(kernel)], basis=bases.values[basis])
+    before = float(readouts(session)["negative log evidence"])
+    session.press("optimise")
+    assert float(readouts(session)["negative log evidence"]) < before - 1
+
+
+def tuned_on(chapter, preset):
+    session = Session(chapter["playground"])
+    session.set(points=chapter["presets"]()[preset])
+    for _ in range(4):
+        session.press("optimise")
+    return session
+
+
+def test_one_lie_wins_an_island_only_when_labels_are_trusted(chapter):
+    session = tuned_on(chapter, "disc")
+    session.add_point(0.0, 0.0, -1)
+    for sigma_0, label in [(1.0, 1), (0.1, -1)]:
+        session.set(tol=1e-6, sigma_0=sigma_0)
+        session.press("learn")
+        assert session.values["model"][0].predict([[0, 0], [0, 1.4]]).tolist() == [label, 1]
+
+
+def test_ard_switches_off_neither_input_of_the_diagonal(chapter):
+    tuned = tuned_on(chapter, "diagonal").values
+    assert min(tuned["lam_1"], tuned["lam_2"]) > 0.5
+
+
 SPOT = st.sampled_from([-3.0, 0.0, 1e-9, 0.5, 3.0])
 SETTINGS = [
     "points",
@@ -103,7 +136,7 @@ MOVES = st.one_of(
     st.tuples(st.just("add_point"), SPOT, SPOT, st.sampled_from([1, -1])),
     st.tuples(st.just("press"), st.sampled_from(["learn", "optimise", "flip", "reset"])),
     st.tuples(st.sampled_from(["undo", "clear"])),
-    st.tuples(st.just("choose"), st.sampled_from(SETTINGS), st.sampled_from([0, 1, -1])),
+    st.tuples(st.just("choose"), st.sampled_from(SETTINGS), st.integers(0, 15)),
 )
 
 
@@ -118,7 +151,8 @@ def test_no_order_of_clicks_breaks_it(chapter, moves):
     for method, *arguments in moves:
         if method == "choose":
             name, index = arguments
-            session.set(**{name: session.figure.controls[name].values[index]})
+            values = session.figure.controls[name].values
+            session.set(**{name: values[index % len(values)]})
         else:
             getattr(session, method)(*arguments)
         shown = readouts(session)
