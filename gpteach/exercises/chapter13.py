@@ -1,5 +1,7 @@
 """Checkers for chapter 13: sites, cavities and Monte Carlo error."""
 
+from functools import partial
+
 import numpy as np
 from numpy.linalg import inv
 from numpy.typing import NDArray
@@ -41,15 +43,26 @@ def _leave_one_out(
     y: Array,
     noise_var: float = 1.0,
     averaged: bool = True,
+    power: float = 0.5,
+    removed: int = 1,
 ) -> Array:
-    v = 1 / (1 / np.diag(S) - tau)
-    m = v * (mu / np.diag(S) - nu)
-    return ndtr(y * m / np.sqrt(noise_var + averaged * v))
+    v = 1 / (1 / np.diag(S) - removed * tau)
+    m = v * (mu / np.diag(S) - removed * nu)
+    return ndtr(y * m / (noise_var + averaged * v) ** power)
+
+
+def _probability_of_plus(mu: Array, S: Array, tau: Array, nu: Array, y: Array) -> Array:
+    return _leave_one_out(mu, S, tau, nu, np.abs(y))
 
 
 def _model(K: Array, tau: Array, nu: Array, sign: float = -1) -> tuple[Array, Array]:
     inverse = inv(tau[:, None] * K + np.eye(len(K)))
     return inverse @ nu, sign * inverse * tau
+
+
+def _model_by_dividing(K: Array, tau: Array, nu: Array) -> tuple[Array, Array]:
+    inverse = np.asarray(inv(K + np.diag(1 / tau)), dtype=float)
+    return inverse @ (nu / tau), -inverse
 
 
 def _chain(rng: np.random.Generator) -> tuple[Array, int]:
@@ -70,19 +83,23 @@ EXERCISES = {
         _leave_one_out,
         {
             "This belief has already seen each label. Take the site out first, by (13.4).": (
-                lambda mu, S, tau, nu, y: _leave_one_out(mu, S, 0 * tau, 0 * nu, y)
+                partial(_leave_one_out, removed=0)
             ),
             "You have put each site in a second time. The cavity subtracts τ and ν.": (
-                lambda mu, S, tau, nu, y: _leave_one_out(mu, S, -tau, -nu, y)
+                partial(_leave_one_out, removed=-1)
             ),
             "This is the probability of +1. The question asks for each point's own label.": (
-                lambda mu, S, tau, nu, y: _leave_one_out(mu, S, tau, nu, np.abs(y))
+                _probability_of_plus
             ),
             "Φ(y m) ignores the cavity's variance. Divide by √(1 + v).": (
-                lambda mu, S, tau, nu, y: _leave_one_out(mu, S, tau, nu, y, averaged=False)
+                partial(_leave_one_out, averaged=False)
             ),
             "You have left out the probit noise. Divide by √(1 + v), not √v.": (
-                lambda mu, S, tau, nu, y: _leave_one_out(mu, S, tau, nu, y, noise_var=0.0)
+                partial(_leave_one_out, noise_var=0.0)
+            ),
+            "1 + v is a variance. Divide by its square root.": (partial(_leave_one_out, power=1)),
+            "Return the probabilities themselves, and take logarithms afterwards.": (
+                lambda *result: -np.log(_leave_one_out(*result))
             ),
         },
     ),
@@ -94,7 +111,13 @@ EXERCISES = {
                 lambda K, tau, nu: _model(K, tau, nu, sign=1)
             ),
             "These are μ and S. The model needs α and C, with μ = Kα and S = K + KCK.": _belief,
-            "You have used KD for DK. tau * K scales the columns; tau[:, None] * K the rows.": (
+            "One τ is zero, so its pretend reading ν/τ is 0/0. Rearrange so as not to divide.": (
+                _model_by_dividing
+            ),
+            "alpha is right. For C, take the prior away first: S − K = KCK.": (
+                lambda K, tau, nu: (_model(K, tau, nu)[0], _model(K, tau, nu)[1] + inv(K))
+            ),
+            "τ should scale the rows of K, as tau[:, None] * K does. You scaled the columns.": (
                 lambda K, tau, nu: (inv(tau * K + np.eye(6)) @ nu, -inv(tau * K + np.eye(6)) * tau)
             ),
             "τ is a precision. The pretend noise variance is 1/τ, not τ.": (
@@ -117,6 +140,14 @@ EXERCISES = {
             ),
             "Your batches are interleaved. Each must be one consecutive stretch of the chain.": (
                 lambda values, batches: _error(values.reshape(-1, batches).mean(axis=0))
+            ),
+            "`batches` is the number of stretches, not their length: reshape(batches, -1).": (
+                lambda values, batches: (
+                    values.reshape(-1, batches).mean(axis=1).std(ddof=1) / np.sqrt(batches)
+                )
+            ),
+            "Divide by the square root of `batches`.": (
+                lambda values, batches: _means(values, batches).std(ddof=1) / batches
             ),
             "Nearly: pass ddof=1 to std.": (
                 lambda values, batches: _error(_means(values, batches), ddof=0)
