@@ -5,14 +5,22 @@ all at once through `_remember`, so a fit that fails leaves the model as it was.
 """
 
 import inspect
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpteach.gaussian import Gaussian, require_small
-from gpteach.inputs import Array, Seed, as_inputs, as_labels, as_targets
+from gpteach.inputs import (
+    Array,
+    Seed,
+    as_inputs,
+    as_labels,
+    as_targets,
+    column_names,
+    require_columns,
+)
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -24,6 +32,7 @@ class Estimator:
 
     posterior_: Any
     n_features_in_: int
+    columns_: list[Any]
 
     def predict_f(self, X: ArrayLike, full_cov: bool = False) -> Gaussian:
         """Return the belief about the noise-free f: `.mean`, `.var`, `.std` and maybe `.cov`."""
@@ -46,27 +55,26 @@ class Estimator:
             name, _, inner = key.partition("__")
             if name not in self.get_params():
                 raise ValueError(f"{name!r} is not one of {list(self.get_params())}.")
-            if inner and not is_dataclass(getattr(self, name)):
-                raise ValueError(f"To set {key}, first give a {name} that has {inner}.")
-            value = replace(getattr(self, name), **{inner: params[key]}) if inner else params[key]
-            setattr(self, name, value)
+            old = getattr(self, name)
+            if inner and inner not in getattr(old, "__dataclass_fields__", ()):
+                raise ValueError(f"{name}={old!r} has no setting {inner!r}: set {name} as a whole.")
+            setattr(self, name, replace(old, **{inner: params[key]}) if inner else params[key])
         return self
 
     def _inputs(self, X: ArrayLike) -> Array:
         """Check X against the columns that the model was fitted to."""
         self._require_fit()
-        names, fitted = _column_names(X), getattr(self, "feature_names_in_", None)
-        if names is not None and fitted is not None and list(names) != list(fitted):
-            raise ValueError(f"X has the columns {list(names)}, not {list(fitted)} as in fit.")
-        return as_inputs(X, self.n_features_in_, user=type(self).__name__)
+        inputs = as_inputs(X, self.n_features_in_, user=type(self).__name__)
+        require_columns(X, self.columns_)
+        return inputs
 
     def _remember(self, X: ArrayLike, **fitted: Any) -> None:
         """Store a fit, with the number and names of the columns in the caller's X."""
-        shape, names = np.asarray(X).shape, _column_names(X)
-        vars(self).update(fitted, n_features_in_=shape[1] if len(shape) == 2 else 1)
+        shape, names = np.asarray(X).shape, column_names(X)
+        vars(self).update(fitted, columns_=names, n_features_in_=shape[1] if len(shape) == 2 else 1)
         vars(self).pop("feature_names_in_", None)
-        if names is not None:
-            self.feature_names_in_ = names
+        if names and all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, object)
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -130,8 +138,3 @@ class Classifier(Estimator):
         positive = self.predict(X) == self.classes_[1]
         signs, _ = as_labels(y, len(positive), self.classes_)
         return float(np.mean(positive == (signs > 0)))
-
-
-def _column_names(X: object) -> NDArray[Any] | None:
-    names = list(getattr(X, "columns", []))
-    return np.array(names, object) if names and all(isinstance(n, str) for n in names) else None

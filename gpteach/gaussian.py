@@ -70,9 +70,14 @@ def require_small(size: int, what: str, remedy: str) -> None:
         raise ValueError(f"The limit is {MAX_ROWS:,} {what}, and there are {size:,}. {remedy}")
 
 
+def one_thread() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread for the length of a `with` block."""
+    return thread_pools().limit(limits=1)
+
+
 def threads_for(operations: float) -> AbstractContextManager[object]:
     """Keep small jobs to one thread. On a busy machine, waiting for a second takes far longer."""
-    return thread_pools().limit(limits=1) if operations < 5e7 else nullcontext()
+    return one_thread() if operations < 5e7 else nullcontext()
 
 
 def matmul(A: Array, B: Array) -> Array:

@@ -70,6 +70,19 @@ def as_inputs(
     return array
 
 
+def column_names(X: object) -> list[Any]:
+    """Return the column labels of a table. An array has none."""
+    return list(getattr(X, "columns", []))
+
+
+def require_columns(table: object, expected: list[Any], name: str = "X") -> None:
+    """Refuse a table with other columns, or in another order: we read columns by position."""
+    names = column_names(table)
+    unnamed = list(range(len(names))) in (names, expected) and not set(names) & set(expected)
+    if names and expected and names != expected and not unnamed:
+        raise ValueError(f"{name} has the columns {names}, not {expected} as in the training data.")
+
+
 def as_targets(y: ArrayLike, rows: int | None = None, name: str = "y") -> Array:
     """Copy real targets of shape (n,) or (n, 1) into shape (n,)."""
     _require(y)

@@ -1,20 +1,19 @@
 """Exact GP regression: y = f(x) + noise, with f ~ GP(mean, k) and noise ~ N(0, σ²)."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
-from gpteach.estimator import Regressor
 from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower, threads_for
-from gpteach.inputs import Array, Seed, as_inputs, as_positive, as_targets
+from gpteach.inputs import Array
 from gpteach.kernels import Kernel
 from gpteach.kernels.base import Differentiable
+from gpteach.model import GPRegression
 from gpteach.posterior import Posterior
-from gpteach.tuning import Bounds, Search, column_scales, starting_rbf
+from gpteach.tuner import Plan, Tuner
 
 # K is symmetric, so only its upper triangle is built, in strips of this many rows. The strip that
 # starts at row i is K[i : i + STRIP, i:].
@@ -64,7 +63,26 @@ def evidence(X: Array, y: Array, kernel: Kernel, noise_var: float) -> tuple[floa
     return log_evidence, -np.append(by_theta, noise_var * minus_W.trace())
 
 
-class GPRegressor(Regressor):
+def condition(X: Array, y: Array, kernel: Kernel, noise_var: float) -> tuple[Array, Array, float]:
+    """Return what `factorise` does, when no gradient is wanted."""
+    with threads_for(len(X) ** 3):
+        return factorise(lambda i: kernel.matrix(X[i : i + STRIP], X[i:]), noise_var, y)
+
+
+class ExactTuner(Tuner):
+    """A search on the exact evidence."""
+
+    noise_floor = 1e-10
+
+    def evidence(self, kernel: Kernel, noise_var: float) -> tuple[float, Array]:
+        return evidence(self.X, self.y, kernel, noise_var)
+
+    def misses(self, kernel: Kernel, noise_var: float) -> Array:
+        L, mu, _ = condition(self.X, self.y, kernel, noise_var)
+        return solve_lower(L, mu, transpose=True)  # y minus the fitted mean is σ²α
+
+
+class GPRegressor(GPRegression):
     """Exact GP regression, for up to 10,000 rows.
 
     mean = k(x, X)(K + σ²I)⁻¹y,  variance = k(x, x) − k(x, X)(K + σ²I)⁻¹k(X, x)
@@ -95,8 +113,6 @@ class GPRegressor(Regressor):
     (array([1.]), array([0.5]), array([1.5]))
     """
 
-    kernel_: Kernel
-    mean_: float
     log_evidence_: float
     residuals_: Array
 
@@ -109,56 +125,6 @@ class GPRegressor(Regressor):
         self.kernel = kernel
         self.noise_var = noise_var
         self.mean = mean
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Condition on X, shape (n, d) or (n,), and y, shape (n,)."""
-        return self._fit(X, y, tune_kernel=self.kernel is None, tune_noise=self.noise_var is None)
-
-    def tune(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        *,
-        fixed: Iterable[str] = (),
-        bounds: Bounds | None = None,
-        restarts: int = 0,
-        rng: Seed = 0,
-    ) -> Self:
-        """Maximise the evidence, starting from the constructor's values, and fit.
-
-        If interrupted, the model is left fitted with the best values found so far.
-
-        Parameters
-        ----------
-        fixed : tuple of str
-            ``("noise_var",)`` holds the noise. A kernel's own `fixed` holds its parameters.
-        bounds : dict, optional
-            (lowest, highest) values, keyed by "noise_var" or an entry of `kernel.theta_names`.
-        restarts : int
-            Further climbs from random starts, drawn by `rng`.
-        """
-        held = {fixed} if isinstance(fixed, str) else set(fixed)
-        if held - {"noise_var"}:
-            raise ValueError(
-                "Only 'noise_var' is held here. Pass other names to the kernel's fixed=."
-            )
-        if held and self.noise_var is None:
-            raise ValueError("To hold noise_var fixed, give it a value.")
-        if bounds and self.kernel is None:
-            raise ValueError("To set bounds, give a kernel to start from.")
-        return self._fit(X, y, True, not held, bounds, restarts, rng)
-
-    @property
-    def alpha_(self) -> Array:
-        """α = (K + σ²I)⁻¹(y − mean), shape (n,)."""
-        self._require_fit()
-        return self.posterior_.alpha
-
-    @property
-    def C_(self) -> Array:
-        """C = −(K + σ²I)⁻¹, shape (n, n)."""
-        self._require_fit()
-        return self.posterior_.C
 
     def log_evidence_gradient(self) -> Array:
         """Return the gradient of `log_evidence_` in `kernel_.theta`, followed by log σ²."""
@@ -175,65 +141,21 @@ class GPRegressor(Regressor):
         return Gaussian(self.mean_ + self.residuals_ - self.alpha_ * var, var)
 
     def _fit(
-        self,
-        given_X: ArrayLike,
-        given_y: ArrayLike,
-        tune_kernel: bool,
-        tune_noise: bool,
-        bounds: Bounds | None = None,
-        restarts: int = 0,
-        rng: Seed = 0,
-    ) -> Self:
-        X = as_inputs(given_X)
-        y = as_targets(given_y, len(X))
+        self, given_X: ArrayLike, X: Array, y: Array, mean: float, plan: Plan, **fitted: Any
+    ) -> None:
         require_small(len(X), "rows in exact regression", "Use OnlineGPRegressor.")
-        if not isinstance(self.kernel, Kernel | None):
-            raise ValueError(f"kernel must be a gpteach kernel such as RBF(), not {self.kernel!r}.")
-        mean = float(y.mean()) if self.kernel is None else 0.0
-        if self.mean is not None:
-            mean = float(as_targets(self.mean, 1, "mean")[0])
-        spread = float(column_scales(y[:, None])[0] ** 2)
-        noise_var = 0.1 * spread
-        if self.noise_var is not None:
-            noise_var = as_positive(self.noise_var, "noise_var", or_zero=True)
-        y -= mean
+        y = y - mean
 
-        def condition(kernel: Kernel, noise_var: float) -> None:
-            with threads_for(len(X) ** 3):
-                L, mu, log_evidence = factorise(
-                    lambda i: kernel.matrix(X[i : i + STRIP], X[i:]), noise_var, y
-                )
+        def keep(kernel: Kernel, noise_var: float) -> None:
+            L, mu, log_evidence = condition(X, y, kernel, noise_var)
             self._remember(
                 given_X,
                 posterior_=Posterior(kernel, X, L, mu, prior_mean=mean),
                 kernel_=kernel,
                 noise_var_=noise_var,
-                mean_=mean,
                 log_evidence_=log_evidence,
                 residuals_=y,
+                **fitted,
             )
 
-        if self.kernel is not None and not (tune_kernel or tune_noise):
-            condition(self.kernel, noise_var)
-            return self
-        if self.kernel is None and len(X) == 1:  # y equals its mean: tuning would claim certainty
-            condition(starting_rbf(X, spread), noise_var)
-            return self
-        search = Search(partial(evidence, X, y))
-        if tune_noise:  # on noise-free data σ² would fall until K + σ²I is singular
-            noise_var = noise_var or 1e-6 * spread
-            bounds = {"noise_var": (min(noise_var, 1e-10 * spread), np.inf)} | (bounds or {})
-        options: dict[str, Any] = {"tune_noise": tune_noise, "restarts": restarts, "rng": rng}
-        try:
-            if self.kernel is None:
-                best = search.learn_rbf(X, max(spread, float(np.mean(y**2))), noise_var, **options)
-            else:
-                best = search.climb(
-                    self.kernel, noise_var, tune_kernel=tune_kernel, bounds=bounds, **options
-                )
-        except KeyboardInterrupt:
-            if search.best:
-                condition(search.best.kernel, search.best.noise_var)
-            raise
-        condition(best.kernel, best.noise_var)
-        return self
+        ExactTuner(X, y, plan).settle(keep)

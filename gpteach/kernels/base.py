@@ -55,11 +55,11 @@ class Kernel(ABC):
 
     @abstractmethod
     def forward(self, X: Array, Z: Array) -> Differentiable:
-        """Unchecked `with_gradient`. `contract` may read K, so leave K as it is."""
+        """Return K and `contract`, from unchecked inputs. `contract` may read K: leave K as is."""
 
     @abstractmethod
     def forward_diagonal(self, X: Array) -> Differentiable:
-        """Unchecked `diag_with_gradient`."""
+        """Return K's diagonal and `contract`, where `contract(w)` is Σᵢ wᵢ ∂Kᵢᵢ/∂θ."""
 
     def matrix(self, X: Array, Z: Array | None = None) -> Array:
         """Unchecked `k(X, Z)`, for float64 arrays of shape (n, d) and (m, d)."""
@@ -88,11 +88,6 @@ class Kernel(ABC):
         K, contract = self.forward(*_pair(X, Z))
         return K.copy(), contract
 
-    def diag_with_gradient(self, X: ArrayLike) -> Differentiable:
-        """Return K's diagonal and `contract`, where `contract(w)` is Σᵢ wᵢ ∂Kᵢᵢ/∂θ."""
-        d, contract = self.forward_diagonal(as_inputs(X))
-        return d.copy(), contract
-
     @property
     def theta(self) -> Array:
         """θ: the logarithms of the hyperparameters that are not fixed."""
@@ -114,6 +109,11 @@ class Kernel(ABC):
             old = getattr(self, name)
             changes[name] = [next(values) for _ in old] if np.ndim(old) else next(values)
         return replace(self, **changes)
+
+    def suited(self, X: Array, variance: float) -> "Kernel":
+        """Return this kernel in the units of the data: k(x, x) is `variance`, on average over X."""
+        now = self.diagonal(X).mean()
+        return self._scaled(variance / now) if "variance" in self._free and now > 0 else self
 
     def pack(self, **by_name: Any) -> Array:
         """Lay out one value for each hyperparameter in the order of θ, without the fixed ones."""
@@ -198,6 +198,9 @@ class Sum(Combination):
         contracts = [contract for _, contract in results]
         return K, lambda W: np.concatenate([contract(W) for contract in contracts])
 
+    def suited(self, X: Array, variance: float) -> Kernel:
+        return Sum(tuple(part.suited(X, variance) for part in self.parts))
+
     def _scaled(self, factor: float) -> Kernel:
         return Sum(tuple(factor * part for part in self.parts))
 
@@ -217,11 +220,21 @@ class Product(Combination):
 
         return reduce(np.multiply, Ks), contract
 
+    def suited(self, X: Array, variance: float) -> Kernel:
+        share = variance ** (1 / len(self.parts))
+        return Product(tuple(part.suited(X, share) for part in self.parts))
+
     def _scaled(self, factor: float) -> Kernel:
         return Product((factor * self.parts[0], *self.parts[1:]))
 
     def __repr__(self) -> str:
         return " * ".join(f"({k})" if isinstance(k, Sum) else repr(k) for k in self.parts)
+
+
+def require_kernel(kernel: object) -> None:
+    """Check a model's `kernel` setting, which may be left out."""
+    if not isinstance(kernel, Kernel | None):
+        raise ValueError(f"kernel must be a gpteach kernel such as RBF(), not {kernel!r}.")
 
 
 def _pair(X: ArrayLike, Z: ArrayLike | None) -> tuple[Array, Array]:

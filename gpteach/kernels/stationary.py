@@ -4,7 +4,7 @@ A larger λ makes a narrower spotlight. `lam` is one number, or one per input (A
 are with respect to logarithms, so ∂K/∂log s² is K itself.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -75,6 +75,12 @@ class Stationary(Kernel):
                 "Give a single number, or one per column."
             )
         return self.lam
+
+    def suited(self, X: Array, variance: float) -> Kernel:
+        """Also move all the λ by one factor, to make the kernel about as wide as the data."""
+        narrowness = np.sum(self.lam_for(X) * X.var(axis=0))
+        lam = self.lam / narrowness if "lam" in self._free and narrowness > 0 else self.lam
+        return Kernel.suited(replace(self, lam=lam), X, variance)
 
     def forward_diagonal(self, X: Array) -> Differentiable:
         self.lam_for(X)
@@ -176,6 +182,7 @@ class Periodic(Stationary):
 
     period: float = 1.0
     tunable = ("lam", "variance", "period")
+    suited = Kernel.suited  # its λ has no units
 
     def forward(self, X: Array, Z: Array) -> Differentiable:
         d, turn = X.shape[1], 2 * np.pi / self.period

@@ -8,7 +8,6 @@ likelihood). Under "conditional" it is left out (DTC).
 
 import warnings
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -56,10 +55,15 @@ class Sites:
             v[rows] = np.einsum("ij,ij->j", root, root)
         return cls(tau, nu, mu, R, Phi @ mu, v)
 
+    @property
+    def g(self) -> Array:
+        """g = ν − τm: how hard each site still pulls on the mean."""
+        return self.nu - self.tau * self.m
+
     def cavities(self) -> tuple[Array, Array]:
         """Return the mean and variance of each uᵢ with its own site divided out."""
         v = self.v / np.maximum(1 - self.tau * self.v, 1e-12)
-        return self.m - v * (self.nu - self.tau * self.m), v
+        return self.m - v * self.g, v
 
 
 def refit(
@@ -71,23 +75,26 @@ def refit(
     return tau / widening, nu / widening
 
 
+def first_sites(likelihood: Likelihood, y: Array, gamma: Array, Phi: Array) -> tuple[Array, Array]:
+    """Return sites to begin from. The cavities are the prior, or a rough fit if rows are many."""
+    if len(y) <= max(2000, 25 * Phi.shape[1]):
+        return refit(likelihood, y, gamma, np.zeros(len(y)), np.einsum("ij,ij->i", Phi, Phi))
+    rough, _ = sweep(likelihood, y[::5], gamma[::5], Phi[::5].copy(), None, 0.01)
+    return refit(likelihood, y, gamma, Phi @ rough.mu, np.full(len(y), rough.v.mean()))
+
+
 def sweep(
     likelihood: Likelihood, y: Array, gamma: Array, Phi: Array, start: Sites | None, tol: float
 ) -> tuple[Sites, bool]:
     """Refit the sites until they settle, to about `tol` standard deviations. Say if they did."""
-    suit = partial(refit, likelihood, y, gamma)
     if isinstance(likelihood, Gaussian):  # its sites do not depend on the cavities
-        return Sites.of(Phi, *suit(y, gamma)), True
-    if start:
-        sites = Sites.of(Phi, start.tau, start.nu)
-    elif len(y) > max(2000, 25 * Phi.shape[1]):  # a fifth of the rows gives a good start cheaply
-        rough, _ = sweep(likelihood, y[::5], gamma[::5], Phi[::5].copy(), None, 0.01)
-        sites = Sites.of(Phi, *suit(Phi @ rough.mu, np.full(len(y), rough.v.mean())))
-    else:
-        sites = Sites.of(Phi, *suit(np.zeros(len(y)), np.einsum("ij,ij->i", Phi, Phi)))
+        return Sites.of(Phi, *refit(likelihood, y, gamma, np.zeros(len(y)), gamma)), True
+    tau, nu = (start.tau, start.nu) if start else first_sites(likelihood, y, gamma, Phi)
+    sites = Sites.of(Phi, tau, nu)
     step, last = 1.0, np.zeros(2 * len(y))
     for _ in range(MAX_SWEEPS):
-        old, (tau, nu) = sites, suit(*sites.cavities())
+        old = sites
+        tau, nu = refit(likelihood, y, gamma, *old.cavities())
         sites = Sites.of(Phi, old.tau + step * (tau - old.tau), old.nu + step * (nu - old.nu))
         std = np.sqrt(likelihood.noise_var + sites.v)
         move = np.append((sites.m - old.m) / std, (sites.v - old.v) / (2 * std**2)) / step
@@ -135,9 +142,8 @@ class EP:
         Σᵢ [log Zᵢ + ½ log(1 + τᵢvᵢ) + ½ gᵢ²vᵢ] + ½ log|S| − ½ μᵀμ.
         """
         sites, (m, v) = self.sites, self.sites.cavities()
-        g = sites.nu - sites.tau * sites.m
         rows = self.likelihood.log_Z(self.y, m, v + self.gamma)
-        rows += 0.5 * (np.log1p(sites.tau * v) + g * g * v)
+        rows += 0.5 * (np.log1p(sites.tau * v) + sites.g * sites.g * v)
         return float(rows.sum() + np.log(sites.R.diagonal()).sum() - 0.5 * sites.mu @ sites.mu)
 
     def gradient(self) -> Array:
@@ -147,7 +153,7 @@ class EP:
         with Σ = ΦΦᵀ + diag(1/τ) and M = ggᵀ − Σ⁻¹. Only MΦ and the diagonal of M are needed.
         """
         sites, basis, kernel, W = self.sites, self.basis, self.basis.kernel, self.basis.W
-        g = sites.nu - sites.tau * sites.m
+        g = sites.g
         M_diagonal = g * g - sites.tau * (1 - sites.tau * sites.v)
         by_gamma = M_diagonal * self.counts_gamma
         by_theta = 0.5 * kernel.forward_diagonal(self.X)[1](by_gamma)

@@ -1,18 +1,19 @@
 """The sparse online GP as a classifier and as a regressor."""
 
-from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpteach.estimator import Classifier, Regressor
+from gpteach.estimator import Classifier
 from gpteach.inputs import Array, Seed, as_inputs, as_labels, as_positive, as_targets
 from gpteach.kernels import Kernel
 from gpteach.likelihoods import Gaussian, Probit
+from gpteach.model import GPRegression
 from gpteach.online.engine import OnlineGP
 from gpteach.online.stream import Step
-from gpteach.tuning import Bounds, column_scales
+from gpteach.tuner import Plan
+from gpteach.tuning import Bounds
 
 
 class OnlineGPClassifier(OnlineGP, Classifier):
@@ -26,8 +27,9 @@ class OnlineGPClassifier(OnlineGP, Classifier):
         σ₀². It is never tuned, since only its ratio to the kernel's variance matters.
     budget : int or None
         The most basis vectors to keep. With None, `tol` alone decides.
-    tol : float
-        A point may join the basis only if its novelty γ is above tol · k(x, x).
+    tol : float, optional
+        A point may join the basis only if its novelty γ is above tol · k(x, x). If left out it
+        is 10⁻⁶, or less where that is needed to keep the threshold below 1% of `noise_var`.
     basis : (m, d), optional
         A fixed basis, in place of `budget` and `tol`. Redundant rows, such as repeats, are dropped.
     projection : {"moments", "conditional"}
@@ -61,7 +63,7 @@ class OnlineGPClassifier(OnlineGP, Classifier):
         noise_var: float = 1.0,
         *,
         budget: int | None = 200,
-        tol: float = 1e-6,
+        tol: float | None = None,
         basis: ArrayLike | None = None,
         projection: str = "moments",
         eviction: str = "use",
@@ -124,14 +126,16 @@ class OnlineGPClassifier(OnlineGP, Classifier):
     ) -> Self:
         X, noise_var = as_inputs(given_X), as_positive(self.noise_var, "noise_var")
         signs, pair = as_labels(y, len(X), classes)
-        search = options | {"tune_kernel": tune_kernel, "tune_noise": False}
-        fitted = {"classes_": pair, "lone_ones_": classes is None and bool(signs.min() > 0)}
-        self._fit(given_X, X, signs, 0.0, 4 * noise_var, noise_var, search, **fitted)
+        plan = Plan(self.kernel, noise_var, 4 * noise_var, tune_kernel, **options)
+        lone = classes is None and bool(signs.min() > 0)
+        self._fit(given_X, X, signs, 0.0, plan, classes_=pair, lone_ones_=lone)
         return self
 
 
-class OnlineGPRegressor(OnlineGP, Regressor):
+class OnlineGPRegressor(OnlineGP, GPRegression):
     """Sparse online GP regression: the classifier's engine, with y = f(x) + noise.
+
+    `fit` does not depend on the order of the rows. Tuning looks at up to 4,000 of them.
 
     Parameters
     ----------
@@ -155,7 +159,6 @@ class OnlineGPRegressor(OnlineGP, Regressor):
     """
 
     family = Gaussian
-    mean_: float
 
     def __init__(
         self,
@@ -164,7 +167,7 @@ class OnlineGPRegressor(OnlineGP, Regressor):
         mean: float | None = None,
         *,
         budget: int | None = 200,
-        tol: float = 1e-6,
+        tol: float | None = None,
         basis: ArrayLike | None = None,
         projection: str = "moments",
         eviction: str = "use",
@@ -181,52 +184,10 @@ class OnlineGPRegressor(OnlineGP, Regressor):
         """Learn one point, shape (d,), and return a `Step` that says what happened."""
         return self._learn(one_row(x), y)
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Start afresh: choose a basis and condition on every row. Row order does not matter."""
-        return self._refit(X, y, self.kernel is None, self.noise_var is None)
-
-    def tune(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        *,
-        fixed: Iterable[str] = (),
-        bounds: Bounds | None = None,
-        restarts: int = 0,
-        rng: Seed = 0,
-    ) -> Self:
-        """Maximise the evidence, starting from the constructor's values, and fit.
-
-        The options are those of `GPRegressor.tune`. The search looks at up to 4,000 rows.
-        If interrupted, the model is left fitted with the best values found so far.
-        """
-        held = {fixed} if isinstance(fixed, str) else set(fixed)
-        if held - {"noise_var"} or (held and self.noise_var is None):
-            raise ValueError("Only a given noise_var is held here. A kernel has its own fixed=.")
-        return self._refit(X, y, True, not held, bounds=bounds, restarts=restarts, rng=rng)
-
-    def _prior_mean(self, otherwise: float) -> float:
-        return otherwise if self.mean is None else float(as_targets(self.mean, 1, "mean")[0])
-
     def _learn(self, given_X: ArrayLike, y: ArrayLike) -> Step:
         X = self._stream_inputs(given_X)
         mean = self.mean_ if self.__sklearn_is_fitted__() else self._prior_mean(0.0)
         return self._stream(given_X, X, as_targets(y, len(X)), mean, mean_=mean)
-
-    def _refit(
-        self, given_X: ArrayLike, y: ArrayLike, tune_kernel: bool, tune_noise: bool, **options: Any
-    ) -> Self:
-        X = as_inputs(given_X)
-        y = as_targets(y, len(X))
-        mean = self._prior_mean(float(y.mean()) if self.kernel is None else 0.0)
-        spread = float(column_scales(y[:, None])[0] ** 2)
-        noise_var = 0.1 * spread
-        if self.noise_var is not None:
-            noise_var = as_positive(self.noise_var, "noise_var")
-        variance = max(spread, float(np.mean((y - mean) ** 2)))
-        search = options | {"tune_kernel": tune_kernel, "tune_noise": tune_noise}
-        self._fit(given_X, X, y, mean, variance, noise_var, search, mean_=mean)
-        return self
 
 
 def one_row(x: Any) -> Any:

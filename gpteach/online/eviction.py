@@ -57,3 +57,7 @@ class Ledger:
         """Start the accounts of a basis that has just changed."""
         _, mean, var = own_parts(belief)
         return cls(use, belief.basis.novelties * np.sqrt(mean**2 + var))
+
+    def scores(self) -> Array:
+        """Return the score of each member and, last, of a newcomer."""
+        return np.append(self.use * self.worth, self.debt)

@@ -15,12 +15,20 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from gpteach import RBF, BayesianLinearRegression, GPRegressor, PolynomialFeatures, datasets
+from gpteach import (
+    RBF,
+    BayesianLinearRegression,
+    GPRegressor,
+    OnlineGPRegressor,
+    PolynomialFeatures,
+    datasets,
+)
 
 MODELS = [
     GPRegressor(),
     GPRegressor(RBF(0.05), 0.1),
     BayesianLinearRegression(PolynomialFeatures(2), 1.0, 0.1),
+    OnlineGPRegressor(budget=30),
 ]
 # docs/models.md gives the reasons.
 DEPARTURES = {
@@ -29,6 +37,7 @@ DEPARTURES = {
     "check_estimators_unfitted": "NotFittedError is our own class",
     "check_dtype_object": "all bad data raise ValueError",
 }
+NEED_A_KERNEL = {"check_estimators_partial_fit_n_features", "check_n_features_in_after_fitting"}
 X = np.random.default_rng(0).integers(0, 21, (30, 2)).astype(float)
 Y = np.round((X[:, 0] - 10) ** 2 / 4 + X[:, 1] + np.random.default_rng(1).normal(size=30))
 
@@ -48,7 +57,8 @@ def changed(array, index, value):
 def test_scikit_learns_own_checks(model):
     results = check_estimator(model, on_fail=None, on_skip=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert failed.keys() == DEPARTURES.keys(), failed
+    streaming = NEED_A_KERNEL if hasattr(model, "partial_fit") else set()
+    assert failed.keys() == DEPARTURES.keys() | streaming, failed
 
 
 @pytest.mark.parametrize(
@@ -100,6 +110,19 @@ def test_predicting_needs_a_fit_and_the_same_columns(model):
         model.predict(frame[["b", "a"]])
 
 
+@pytest.mark.parametrize("names", [[0, 1], [2020, 2021], ["a", 1], [("a", 1), ("a", 2)]])
+def test_columns_out_of_order_are_refused_whatever_their_labels(model, names):
+    frame = pd.DataFrame(X, columns=names)
+    assert_array_equal(model.fit(frame, Y).predict(frame), model.predict(X))
+    with pytest.raises(ValueError, match="has the columns"):
+        model.predict(frame.iloc[:, ::-1])
+
+
+def test_an_unlabelled_table_is_read_by_position(model):
+    model.fit(pd.DataFrame(X, columns=["a", "b"]), Y)
+    assert_array_equal(model.predict(pd.DataFrame(X)), model.predict(X))
+
+
 def test_the_callers_arrays_are_neither_changed_nor_kept(model):
     mine, targets = X.copy(), Y.copy()
     mine.flags.writeable = targets.flags.writeable = False
@@ -131,8 +154,10 @@ def test_many_test_points_take_little_memory(model):
 
 
 def test_pickling_keeps_predictions_and_samples(model):
+    global_state = pickle.dumps(np.random.get_state())  # noqa: NPY002
     copy = pickle.loads(pickle.dumps(model.fit(X, Y)))
     assert_array_equal(copy.sample(X, 2, rng=0), model.sample(X, 2, rng=0))
+    assert pickle.dumps(np.random.get_state()) == global_state  # noqa: NPY002
 
 
 def test_pipelines_and_cross_validation(model):
@@ -147,6 +172,9 @@ def test_grid_search_reaches_inside_the_kernel():
     )
     best = search.fit(*datasets.motorcycle()).best_estimator_
     assert repr(best) == "GPRegressor(kernel=RBF(lam=0.04, variance=2000), noise_var=500.0)"
+    for kernel in (None, RBF(), RBF() + RBF()):
+        with pytest.raises(ValueError, match="no setting 'lengthscale'"):
+            GPRegressor(kernel).set_params(kernel__lengthscale=2)
 
 
 def test_importing_the_package_loads_no_heavy_library():

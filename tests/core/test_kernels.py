@@ -63,7 +63,7 @@ def test_gradients_match_finite_differences(kernel):
     assert_allclose(K, kernel(X, Z))
     K[:] = 0  # the caller's copy is theirs to change
     assert_allclose(contract(W), finite_differences(lambda k: (W * k(X, Z)).sum(), kernel), 1e-6)
-    diagonal, contract = kernel.diag_with_gradient(X)
+    diagonal, contract = kernel.forward_diagonal(X)
     assert_allclose(diagonal, kernel(X).diagonal())
     assert_allclose(
         contract(W[:, 0]), finite_differences(lambda k: W[:, 0] @ k.diag(X), kernel), 1e-6

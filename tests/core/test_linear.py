@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from gpteach import (
@@ -82,3 +84,30 @@ def test_polynomial_features_of_two_inputs():
 def test_too_many_features_are_refused():
     with pytest.raises(ValueError, match="10,000 features"):
         BayesianLinearRegression(FourierFeatures(10_001), 1.0, 1.0).fit(X, Y)
+
+
+@given(
+    rows=st.lists(st.integers(0, 9), min_size=1, max_size=30),
+    logs=st.tuples(st.floats(-8, 8), st.floats(-8, 8), st.floats(-10, 2)),
+    offset=st.floats(-1e3, 1e3),
+)
+def test_units_offsets_order_and_repeats(rows, logs, offset):
+    x, (a, b, noise) = np.linspace(-1, 1, 10), 10.0 ** np.array(logs)
+    plain = BayesianLinearRegression(PolynomialFeatures(3), 1.0, noise).fit(x[rows], x[rows] ** 2)
+    other = BayesianLinearRegression(PolynomialFeatures(3, a * offset, a), b**2, noise * b**2)
+    other.fit(a * (x[sorted(rows)] + offset), b * x[sorted(rows)] ** 2)
+    f, g = plain.predict_f(x), other.predict_f(a * (x + offset), full_cov=True)
+    assert (f.var >= 0).all()
+    assert_allclose([g.mean / b, g.var / b**2], [f.mean, f.var], atol=1e-6, equal_nan=False)
+
+
+def test_an_interrupted_fit_leaves_the_model_as_it_was():
+    def features(X):
+        if X.max() > 9000:  # in the last block of rows
+            raise KeyboardInterrupt
+        return X
+
+    model = BayesianLinearRegression(features, 1.0, 1.0).fit([1.0], [2.0])
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(np.arange(10_000), np.zeros(10_000))
+    assert model.predict([1.0]) == pytest.approx(1.0)

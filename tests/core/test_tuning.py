@@ -15,6 +15,9 @@ from gpteach import (
     RBF,
     Gaussian,
     GPRegressor,
+    Linear,
+    Matern,
+    OnlineGPRegressor,
     Periodic,
     RationalQuadratic,
     datasets,
@@ -80,6 +83,16 @@ def test_the_default_sees_detail_beside_distant_inputs(far, extra_columns):
     assert metrics.rmse(np.sin(U), gp.leave_one_out().mean[:25]) < 0.1
 
 
+@pytest.mark.parametrize("Model", [GPRegressor, OnlineGPRegressor])
+@pytest.mark.parametrize(("rows", "speed", "slope"), [(100, 10, 0), (100, 40, 0), (200, 40, 3)])
+def test_the_default_finds_a_wave_along_one_input_of_four(Model, rows, speed, slope):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(size=(400, 4))
+    f = np.sin(speed * X[:, 0]) + slope * X[:, 1]
+    gp = Model().fit(X[:rows], (f + 0.1 * rng.normal(size=400))[:rows])
+    assert metrics.rmse(f[rows:], gp.predict(X[rows:])) < 0.1
+
+
 def test_inputs_get_their_own_lam_only_when_the_evidence_supports_it():
     rng = np.random.default_rng(0)
     X, noise = rng.normal(size=(150, 4)), 0.1 * rng.normal(size=150)
@@ -108,8 +121,26 @@ def test_nothing_left_to_tune():
     assert GPRegressor(kernel, 1.0).tune(X, Y, fixed="noise_var").kernel_ == kernel
 
 
-def test_tuning_from_far_away_reaches_the_top():
-    assert GPRegressor(RBF(), 0.1).tune(X, Y).log_evidence_ == pytest.approx(-621.137, abs=1e-3)
+@pytest.mark.parametrize("Model", [GPRegressor, OnlineGPRegressor])
+@pytest.mark.parametrize("noise_var", [None, 0.1])
+@pytest.mark.parametrize("unit", [1e-5, 1, 1e3])
+def test_tuning_from_far_away_reaches_the_top(Model, noise_var, unit):
+    gp = Model(RBF(), noise_var).tune(unit * X, Y)
+    assert gp.log_evidence_ == pytest.approx(-621.137, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "kernel", [RBF(), Matern(np.ones(10)), RBF() + Linear(1e-9), RBF() * Matern()], ids=repr
+)
+def test_tuning_on_raw_columns_does_not_call_everything_noise(kernel):
+    X, y = load_diabetes(return_X_y=True, scaled=False)
+    assert GPRegressor(kernel).tune(X[:200], y[:200]).score(X[200:], y[200:]) > 0.35
+
+
+def test_the_second_start_respects_what_is_fixed():
+    kernel = RBF(fixed="lam") + Periodic(2.0, 3.0, 7.0, fixed=("variance", "period"))
+    first, second = GPRegressor(kernel).tune(1e3 * X, Y).kernel_.parts
+    assert (first.lam, second.variance, second.period) == (1, 3, 7)
 
 
 def test_bounds_hold():

@@ -18,13 +18,14 @@ from gpteach import RBF, OnlineGPClassifier, OnlineGPRegressor, datasets
 X = np.random.default_rng(0).integers(0, 21, (40, 2)).astype(float)
 Y = (X[:, 0] + np.random.default_rng(1).normal(0, 3, 40) > 10).astype(float)
 MODELS = [OnlineGPClassifier(RBF(0.05), budget=15), OnlineGPRegressor(RBF(0.05), 0.1, budget=15)]
-# docs/online.md gives the reasons.
+# docs/models.md gives the reasons.
 DEPARTURES = {
     "check_fit1d",
     "check_supervised_y_2d",
     "check_estimators_unfitted",
     "check_dtype_object",
 }
+NEED_A_KERNEL = {"check_estimators_partial_fit_n_features", "check_n_features_in_after_fitting"}
 each_method = pytest.mark.parametrize("method", ["fit", "tune", "partial_fit"])
 
 
@@ -41,12 +42,18 @@ def changed(array, index, value):
 
 @pytest.mark.filterwarnings("ignore:.*does not inherit from")
 @pytest.mark.parametrize(
-    "model", [OnlineGPClassifier(RBF(0.1)), OnlineGPRegressor(RBF(0.05), 0.1)], ids=repr
+    "model",
+    [
+        OnlineGPClassifier(budget=20),
+        OnlineGPClassifier(RBF(0.1)),
+        OnlineGPRegressor(RBF(0.05), 0.1),
+    ],
+    ids=repr,
 )
 def test_scikit_learns_own_checks(model):
     results = check_estimator(model, on_fail=None, on_skip=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert failed.keys() == DEPARTURES, failed
+    assert failed.keys() == DEPARTURES | (set() if model.kernel else NEED_A_KERNEL), failed
 
 
 def test_works_inside_scikit_learn():
@@ -90,6 +97,8 @@ def test_a_row_with_its_columns_in_another_order_is_refused(model):
     ]:
         with pytest.raises(ValueError, match="columns"):
             call(rows, [1])
+    with pytest.raises(ValueError, match="basis has the columns"):
+        model.set_params(basis=table.iloc[:5, ::-1]).fit(table, Y)
 
 
 @each_method

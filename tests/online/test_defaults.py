@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.gaussian_process import GaussianProcessClassifier
 from sklearn.gaussian_process import kernels as sk
 from sklearn.pipeline import make_pipeline
@@ -83,6 +84,13 @@ def test_nothing_given_on_raw_data_rivals_scikit_learn_on_scaled_data(name):
         )
         gaps.append(ours - theirs)
     assert np.mean(gaps) < 0.02
+
+
+@pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
+def test_tuning_on_raw_columns_beats_guessing(load):
+    X, y = load(return_X_y=True)
+    model = OnlineGPClassifier(RBF(), budget=50).tune(X[::3], y[::3] == 0)
+    assert loss(model, X[1::3], y[1::3] == 0) < 0.3
 
 
 def test_tuning_finds_the_input_that_matters_and_needs_fewer_vectors():

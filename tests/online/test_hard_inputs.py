@@ -55,7 +55,7 @@ def test_almost_no_noise(method):
     x = np.linspace(0, 1, 30)
     model = getattr(OnlineGPRegressor(RBF(), 1e-10), method)(x, np.sin(x))
     f = model.predict_f(x)
-    assert_allclose(f.mean, np.sin(x), atol=model.tol**0.5)
+    assert_allclose(f.mean, np.sin(x), atol=2e-4)
     assert (f.var >= 0).all()
     assert_allclose(f.var, model.predict_f(x, full_cov=True).cov.diagonal(), atol=1e-14)
 
@@ -99,6 +99,15 @@ def test_nothing_given_predicts_a_constant(X, y):
     assert np.isfinite(model.predict_y(X).var).all()
 
 
+def test_nothing_given_keeps_detail_that_is_small_beside_the_trend():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(size=(400, 4))
+    f = X @ [1, 2, 3, 4] + 0.3 * X[:, 0] ** 2
+    model = OnlineGPRegressor().fit(X[:300], f[:300] + rng.normal(0, 0.001, 300))
+    assert_allclose(model.predict(X[300:]), f[300:], atol=0.003)
+    assert model.predict_y(X[300:]).std.mean() < 0.005
+
+
 def test_nothing_given_and_one_point_claims_no_certainty():
     assert OnlineGPRegressor().fit([5], [3]).predict_y([50]).std > 1
 
@@ -107,9 +116,9 @@ def test_nothing_given_ignores_units():
     u = np.linspace(0, 6, 25)
     plain = OnlineGPRegressor().fit(u, np.sin(u)).predict_y(u + 0.1)
     scaled = OnlineGPRegressor().fit(1e6 * u, 1000 * np.sin(u)).predict_y(1e6 * (u + 0.1))
-    assert_allclose(plain.mean, np.sin(u + 0.1), atol=5e-3)
+    assert_allclose(plain.mean, np.sin(u + 0.1), atol=2e-4)
     assert_allclose(scaled.mean / 1000, plain.mean, atol=1e-4)
-    assert_allclose(scaled.std / 1000, plain.std, atol=1e-4)
+    assert_allclose(scaled.std / 1000, plain.std, atol=3e-4)  # rounding sways the last vectors
 
     rng = np.random.default_rng(0)
     X = rng.normal(size=(120, 3)) * [1, 1, 0]

@@ -9,6 +9,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import ndtr
 
 from gpteach import RBF, OnlineGPClassifier, OnlineGPRegressor
 from gpteach.online import basis
@@ -47,6 +48,16 @@ def test_a_million_points_take_flat_memory_and_do_not_drift():
     assert_allclose(model.alpha_, np.linalg.solve(precision, weighted), atol=1e-8)
     cov = kernel(B) @ np.linalg.solve(precision, kernel(B))
     assert_allclose(model.predict_f(B).var, cov.diagonal(), rtol=1e-5)
+
+
+def test_a_million_labels_on_a_changing_basis_approach_the_true_probabilities():
+    rng, model, sizes = np.random.default_rng(0), OnlineGPClassifier(RBF(), budget=12), set()
+    for _ in range(50):
+        x = rng.uniform(-3, 3, 20_000)
+        model.partial_fit(x, np.sin(x) + rng.normal(size=len(x)) > 0)
+        sizes.add(len(pickle.dumps(model)))
+    assert len(sizes) == 1
+    assert_allclose(model.predict_proba(x)[:, 1], ndtr(np.sin(x)), atol=0.01)
 
 
 def test_many_test_points_take_megabytes():
