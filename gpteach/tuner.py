@@ -97,15 +97,26 @@ class Tuner(ABC):
 
     def climb_from(self, kernel: Kernel) -> Candidate:
         """Climb from the caller's kernel. If that stalls, try it again in the data's units."""
-        plan, bounds = self.plan, self.bounds()
-        best = self.search.climb(kernel, plan.noise_var, bounds, plan.restarts, plan.rng)
-        if plan.tune_kernel and not plan.bounds and self.stalled(best):
-            noise_var = 0.1 * spread_of(self.y) if plan.tune_noise else plan.noise_var
+        plan = self.plan
+        may_rescale = plan.tune_kernel and not plan.bounds
+        try:
+            best = self.search.climb(kernel, plan.noise_var, self.bounds(), plan.restarts, plan.rng)
+        except np.linalg.LinAlgError:  # so loud a kernel that the noise is lost in rounding
+            if may_rescale:
+                return self.climb_rescaled(kernel)
+            raise
+        if may_rescale and self.stalled(best):
             with suppress(np.linalg.LinAlgError):
-                other = self.search.climb(kernel.suited(self.X, plan.variance), noise_var, bounds)
+                other = self.climb_rescaled(kernel)
                 if other.log_evidence > best.log_evidence + 1:
                     return other
         return best
+
+    def climb_rescaled(self, kernel: Kernel) -> Candidate:
+        """Climb from this kernel, made as wide as the inputs and as loud as the targets."""
+        noise_var = 0.1 * spread_of(self.y) if self.plan.tune_noise else self.plan.noise_var
+        start = kernel.suited(self.X, self.plan.variance)
+        return self.search.climb(start, noise_var, self.bounds())
 
     def stalled(self, peak: Candidate) -> bool:
         """Say whether a peak is a plateau: all noise, or too narrow to link any two inputs."""

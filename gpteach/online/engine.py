@@ -61,10 +61,8 @@ class OnlineGP(GP):
         require_kernel(self.kernel)
         if self.noise_var is not None:
             as_positive(self.noise_var, "noise_var")
-        budget, tol = (
-            self.budget,
-            TOL if self.tol is None else as_positive(self.tol, "tol", or_zero=True),
-        )
+        budget = self.budget
+        tol = TOL if self.tol is None else as_positive(self.tol, "tol", or_zero=True)
         if budget is not None and not (isinstance(budget, Integral) and 0 < budget < MAX_BASIS):
             raise ValueError(
                 f"budget must be None or a whole number below {MAX_BASIS:,}, not {budget!r}."
@@ -106,13 +104,16 @@ class OnlineGP(GP):
                 stream, step = self._prior(self._rules(given_X, X), X, mean).learn(X, y)
                 self._keep(given_X, stream, **fitted)
                 return step
-            for name, then in self.settings_.items():
-                now = getattr(self, name)
-                if now is not then and not np.array_equal(now, then):
-                    raise ValueError(f"{name} changed mid-stream: call fit, or make a new model.")
+            self._require_same_settings()
             stream, step = self.stream_.learn(X, y)
         vars(self).update(fitted, stream_=stream)
         return step
+
+    def _require_same_settings(self) -> None:
+        for name, then in self.settings_.items():
+            now = getattr(self, name)
+            if now is not then and not np.array_equal(now, then):
+                raise ValueError(f"{name} changed mid-stream: call fit, or make a new model.")
 
     def _prior(self, rules: Rules, X: Array, mean: float) -> Stream:
         if self.kernel is None or self.noise_var is None:
@@ -120,7 +121,7 @@ class OnlineGP(GP):
                 "A single pass cannot learn hyperparameters. Give a kernel and noise_var, "
                 "or call fit on a first batch."
             )
-        likelihood = self.family(as_positive(self.noise_var, "noise_var"))
+        likelihood = self.family(float(self.noise_var))
         rules = self._tightened(rules, self.kernel, likelihood.noise_var, X[:1])
         belief = Belief.prior(Basis.of(self.kernel, X[:0] if rules.fixed is None else rules.fixed))
         ledger = Ledger.opened(belief, np.zeros(len(belief.basis)))

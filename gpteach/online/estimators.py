@@ -111,15 +111,19 @@ class OnlineGPClassifier(OnlineGP, Classifier):
         return Probit(self.noise_var_).probability([-1, 1], f.mean[:, None], f.var[:, None])
 
     def _learn(self, given_X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> Step:
-        X, known = self._stream_inputs(given_X), getattr(self, "classes_", None)
-        open_choice = classes is None and (known is None or self.lone_ones_)
+        X, first = self._stream_inputs(given_X), not self.__sklearn_is_fitted__()
+        signs, pair = as_labels(y, len(X), classes if first else self._known_classes(y, classes))
+        lone = (first or self.lone_ones_) and classes is None and bool(signs.min() > 0)
+        return self._stream(given_X, X, signs, 0.0, classes_=pair, lone_ones_=lone)
+
+    def _known_classes(self, y: ArrayLike, classes: ArrayLike | None) -> ArrayLike:
+        """Return the classes so far. If all labels were 1, a −1 now replaces the 0 we assumed."""
+        known = self.classes_
         if self.lone_ones_ and np.any(np.asarray(y if classes is None else classes) == -1):
             known = np.array([-1, 1], np.asarray(y).dtype)
-        if not (classes is None or known is None or np.array_equal(np.unique(classes), known)):
+        if classes is not None and not np.array_equal(np.unique(classes), known):
             raise ValueError(f"classes={classes!r}, but this model's are {known.tolist()}.")
-        signs, pair = as_labels(y, len(X), classes if known is None else known)
-        lone = open_choice and bool(signs.min() > 0)
-        return self._stream(given_X, X, signs, 0.0, classes_=pair, lone_ones_=lone)
+        return known
 
     def _refit(
         self, given_X: ArrayLike, y: ArrayLike, classes: Any, tune_kernel: bool, **options: Any

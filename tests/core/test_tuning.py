@@ -19,6 +19,7 @@ from gpteach import (
     Matern,
     OnlineGPRegressor,
     Periodic,
+    Polynomial,
     RationalQuadratic,
     datasets,
     metrics,
@@ -135,6 +136,11 @@ def test_tuning_from_far_away_reaches_the_top(Model, noise_var, unit):
 def test_tuning_on_raw_columns_does_not_call_everything_noise(kernel):
     X, y = load_diabetes(return_X_y=True, scaled=False)
     assert GPRegressor(kernel).tune(X[:200], y[:200]).score(X[200:], y[200:]) > 0.35
+
+
+def test_tuning_from_a_kernel_so_loud_that_it_is_singular():
+    x, y = 1e6 * U, U**2 + np.random.default_rng(0).normal(0, 0.1, len(U))
+    assert_allclose(GPRegressor(Polynomial(2)).tune(x, y).predict(x), U**2, atol=0.15)
 
 
 def test_the_second_start_respects_what_is_fixed():

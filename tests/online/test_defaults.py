@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import ndtr
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.gaussian_process import GaussianProcessClassifier
 from sklearn.gaussian_process import kernels as sk
@@ -84,6 +85,15 @@ def test_nothing_given_on_raw_data_rivals_scikit_learn_on_scaled_data(name):
         )
         gaps.append(ours - theirs)
     assert np.mean(gaps) < 0.02
+
+
+def test_nothing_given_finds_a_rare_class():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40_000, 3))
+    truth = ndtr(2 * X[:, 0] - 5.5)  # fewer than one row in a hundred
+    y = rng.random(len(X)) < truth
+    model = OnlineGPClassifier(budget=20).fit(X[::2], y[::2])
+    assert loss(model, X[1::2], y[1::2]) < 1.1 * metrics.log_loss(y[1::2], truth[1::2])
 
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
