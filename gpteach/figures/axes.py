@@ -72,6 +72,7 @@ def add_axes(canvas: Canvas, panel: Panel, box: Box, x: float = 0, y: float = 0)
     axes.set_ylabel(panel.ylabel, color=INK, size=13, parse_math=False)
     axes.set_title(panel.title, color=INK, size=13, weight="bold", loc="left", parse_math=False)
     axes.tick_params(length=0, pad=6, labelsize=12, labelcolor=INK)
+    axes.tick_params("x", pad=9)  # clear of the lowest label on the y axis
     if panel.gridlines:
         axes.grid(color=INK, alpha=0.11, linewidth=1, clip_on=False)
     axes.spines[["top", "right"]].set_visible(False)
