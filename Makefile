@@ -32,8 +32,9 @@ test-browser: .venv/.dev book
 		|| command -v google-chrome || $(BIN)/playwright install --no-shell chromium
 	$(PYTEST) tests/browser
 
-bench: .venv-bench/.peers
-	.venv-bench/bin/python -m benchmarks
+bench: .venv-bench/.peers .venv/.dev
+	.venv-bench/bin/python -m benchmarks exact online
+	$(BIN)/python -m benchmarks figures
 
 .venv/bin/pip .venv-bench/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.11")'

@@ -1,7 +1,7 @@
 """`python -m benchmarks [job ...]`: run jobs, print and save the results, and plot the ratios.
 
 A job is named by its module (`exact`) or in full (`exact.tune`). Jobs that are not run keep
-their saved results.
+their saved results. `exact` and `online` need the peers, and `figures` needs a browser.
 """
 
 import json
@@ -18,7 +18,7 @@ from benchmarks.harness import JOBS, Result
 HERE = Path(__file__).parent
 RESULTS = HERE / "results.json"
 PLOT = HERE.parent / "docs" / "performance.png"
-JOB_FILES = ("exact.py", "online*.py", "figures.py")
+MODULES = ("exact", "online", "figures")
 
 
 def load() -> dict[str, list[dict]]:
@@ -47,14 +47,13 @@ def plot() -> None:
 
 
 def main(wanted: list[str]) -> None:
-    modules = [path.stem for pattern in JOB_FILES for path in sorted(HERE.glob(pattern))]
-    for request in wanted or modules:
+    for request in wanted:
         module = request.partition(".")[0]
-        if module in modules:
+        if module in MODULES:
             import_module(f"benchmarks.{module}")
         names = [name for name in JOBS if request in (name, name.partition(".")[0])]
-        if wanted and not names:
-            sys.exit(f"There is no job {request!r}. Choose from {[*modules, *JOBS]}.")
+        if not names:
+            sys.exit(f"There is no job {request!r}. Choose from {[*MODULES, *JOBS]}.")
         for name in names:
             print(f"\n== {name}")
             results = []

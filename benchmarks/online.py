@@ -16,7 +16,7 @@ from gpteach import RBF, OnlineGPClassifier, metrics
 from gpteach.inputs import Array
 
 KERNEL = RBF(lam=0.3, variance=4.0)
-MARGINS = (0.002, 0.0002)  # SVGP stops as soon as its test log loss is this close to ours
+MARGIN = 0.002  # SVGP stops as soon as its test log loss is this close to ours
 
 
 def problem(n: int, seed: int = 0) -> tuple[Array, Array]:
@@ -42,14 +42,18 @@ def ours(method: str, X: Array, y: Array, kernel: RBF, **settings: Any) -> Predi
     return getattr(OnlineGPClassifier(kernel, **settings), method)(X, y).predict_proba
 
 
-def contenders(n: int, size: int, tune: bool, margin: float) -> dict[str, Callable[[], Predictor]]:
+def contenders(
+    n: int, size: int, tune: bool, schedules: peers.Schedules
+) -> dict[str, Callable[[], Predictor]]:
     """Everyone gets the same kernel to start from, and the same basis."""
     (X, y), kernel = problem(n), RBF(np.full(6, KERNEL.lam), KERNEL.variance) if tune else KERNEL
     basis = OnlineGPClassifier(kernel, budget=size).fit(X[:2000], y[:2000]).basis_
     us = partial(ours, "tune" if tune else "fit", X, y, kernel, basis=basis)
     return {
         US: us,
-        "GPyTorch": peers.quickest_svgp(X, y, kernel, basis, tune, loss, loss(us()) + margin),
+        "GPyTorch": peers.quickest_svgp(
+            X, y, kernel, basis, tune, loss, loss(us()) + MARGIN, schedules
+        ),
         "GPy": partial(peers.gpy, X, y, kernel, basis, tune),
         "scikit-learn": partial(peers.scikit_learn, X, y, kernel, tune),
     }
@@ -59,10 +63,10 @@ def contenders(n: int, size: int, tune: bool, margin: float) -> dict[str, Callab
 def fit() -> Iterator[Result]:
     for n, size in [(1_000, 50), (3_000, 50), (10_000, 100), (100_000, 100)]:
         case = f"n={n:,}, {size} vectors, against"
-        for margin in MARGINS:
-            runs = contenders(n, size, tune=False, margin=margin)
-            others = {name: runs.pop(name) for name in ("GPy", "scikit-learn")}
-            yield compare(f"{case} SVGP to within {margin}", runs, describe, target=3)
+        for name, schedules in [("tutorial", peers.TUTORIAL), ("best", peers.SCHEDULES)]:
+            runs = contenders(n, size, tune=False, schedules=schedules)
+            others = {peer: runs.pop(peer) for peer in ("GPy", "scikit-learn")}
+            yield compare(f"{case} {name} SVGP", runs, describe, target=3)
         if n == 3_000:
             yield compare(f"{case} EP and Laplace", {US: runs[US], **others}, describe, target=100)
 
@@ -70,7 +74,7 @@ def fit() -> Iterator[Result]:
 @job
 def tune() -> Iterator[Result]:
     for n, size in [(500, 50), (5_000, 50), (50_000, 100)]:
-        runs = contenders(n, size, tune=True, margin=MARGINS[0])
+        runs = contenders(n, size, tune=True, schedules=peers.SCHEDULES)
         if n > 500:  # the others would take many minutes
             runs = {name: runs[name] for name in (US, "GPyTorch")}
         yield compare(f"n={n:,}, {size} vectors", runs, describe, target=3)

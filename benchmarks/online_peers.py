@@ -16,6 +16,9 @@ from gpteach import RBF
 from gpteach.inputs import Array
 
 Predictor = Callable[[Array], Array]
+Schedules = list[tuple[int, float]]  # SVGP's batch size and natural-gradient rate
+TUTORIAL: Schedules = [(1_024, 0.1)]
+SCHEDULES: Schedules = [*TUTORIAL, (4_000, 0.5), (20_000, 1.0)]
 
 
 def scikit_learn(X: Array, y: Array, kernel: RBF, tune: bool) -> Predictor:
@@ -82,6 +85,7 @@ def quickest_svgp(
     tune: bool,
     loss: Callable[[Predictor], float],
     goal: float,
+    schedules: Schedules,
 ) -> Callable[[], Predictor]:
     """Return the shortest run whose loss reaches `goal`, or else the run that comes closest.
 
@@ -89,7 +93,7 @@ def quickest_svgp(
     favour the peer.
     """
     plans = []
-    for batch, rate in [(1_000, 0.1), (4_000, 0.5), (20_000, 1.0)]:
+    for batch, rate in schedules:
         batch, seconds = min(batch, len(X)), 0.0
         steps = svgp_steps(X, y, kernel, basis, tune, batch, rate)
         for count in range(1, 400_000 // max(batch, 2_000)):

@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpteach.gaussian import matmul
 from gpteach.inputs import Array, Seed, as_count, as_inputs, as_numbers, as_positive
 from gpteach.kernels import RBF
+from gpteach.speed import matmul
 
 
 @dataclass(frozen=True)

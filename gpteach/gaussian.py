@@ -1,19 +1,15 @@
 """The multivariate Gaussian: factor it, condition it, draw from it."""
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas, eigh, lapack
-from threadpoolctl import ThreadpoolController
+from scipy.linalg import eigh, lapack
 
 from gpteach.inputs import Array, Seed, as_count, as_numbers, as_targets, one_per_row
+from gpteach.speed import matmul, threads_for
 
 MAX_ROWS = 10_000  # of any square matrix: 800 MB
-
-thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,27 +64,6 @@ def require_small(size: int, what: str, remedy: str) -> None:
     """Refuse to build a square matrix with more than MAX_ROWS rows."""
     if size > MAX_ROWS:
         raise ValueError(f"The limit is {MAX_ROWS:,} {what}, and there are {size:,}. {remedy}")
-
-
-def one_thread() -> AbstractContextManager[object]:
-    """Keep BLAS to one thread for the length of a `with` block."""
-    return thread_pools().limit(limits=1)
-
-
-def threads_for(operations: float) -> AbstractContextManager[object]:
-    """Keep small jobs to one thread. On a busy machine, waiting for a second takes far longer."""
-    return one_thread() if operations < 5e7 else nullcontext()
-
-
-def matmul(A: Array, B: Array) -> Array:
-    """Return A @ B for two matrices, on SciPy's BLAS.
-
-    NumPy and SciPy each bring a pool of threads. A loop that alternates between them makes
-    the pools fight over the cores, so inner loops keep to SciPy's. BLAS stores by column and
-    so sees every array transposed: we ask it for BᵀAᵀ, which copies nothing.
-    """
-    a, b = A.flags.f_contiguous, B.flags.f_contiguous
-    return blas.dgemm(1.0, B if b else B.T, A if a else A.T, trans_a=b, trans_b=a).T
 
 
 def cholesky(A: Array, *, overwrite: bool = False) -> Array:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.linalg import qr
 
 from gpteach.estimator import Regressor
-from gpteach.gaussian import Gaussian, joint, matmul, require_small, solve_lower, threads_for
+from gpteach.gaussian import Gaussian, joint, require_small, solve_lower
 from gpteach.inputs import Array, as_inputs, as_positive, as_targets
 from gpteach.kernels import FeatureKernel
-from gpteach.posterior import blocks
+from gpteach.speed import blocks, matmul, threads_for
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,21 +1,15 @@
 """The one form that every GP model here predicts with."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas
 
-from gpteach.gaussian import Gaussian, joint, matmul, solve_lower, threads_for
+from gpteach.gaussian import Gaussian, joint, solve_lower
 from gpteach.inputs import Array
 from gpteach.kernels import Kernel
-
-
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Cut rows into slices small enough for a (slice, width) matrix to stay in the cache."""
-    size = max(512, 2**16 // max(width, 1))
-    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
+from gpteach.speed import blocks, matmul, threads_for
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
-from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower, threads_for
+from gpteach.gaussian import Gaussian, cholesky, require_small, solve_lower
 from gpteach.inputs import Array
 from gpteach.kernels import Kernel
 from gpteach.kernels.base import Differentiable
 from gpteach.model import GPRegression
 from gpteach.posterior import Posterior
+from gpteach.speed import threads_for
 from gpteach.tuner import Plan, Tuner
 
 # K is symmetric, so only its upper triangle is built, in strips of this many rows. The strip that

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 
-from gpteach.gaussian import is_covariance, matmul
+from gpteach.gaussian import is_covariance
 from gpteach.inputs import Array, as_count, as_inputs, as_numbers
 from gpteach.kernels.base import Differentiable, Kernel
+from gpteach.speed import matmul
 
 
 class DotProduct(Kernel):

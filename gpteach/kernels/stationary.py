@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from gpteach.gaussian import matmul
 from gpteach.inputs import Array, as_numbers
 from gpteach.kernels.base import Differentiable, Kernel, total
+from gpteach.speed import matmul
 
 
 def squared_distance(X: Array, Z: Array, lam: Any, factor: float = 1.0) -> Array:

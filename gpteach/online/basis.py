@@ -14,7 +14,7 @@ from scipy.linalg import lapack
 
 from gpteach.inputs import Array
 from gpteach.kernels import Kernel
-from gpteach.posterior import blocks
+from gpteach.speed import blocks, map_blocks
 
 REDUNDANT = 1e-10  # a vector with less relative novelty than this makes K too nearly singular
 MAX_BASIS = 2_000
@@ -52,10 +52,15 @@ class Basis:
 
     def project(self, X: Array) -> tuple[Array, Array]:
         """Return the features Φ, shape (n, m), and the novelties γ, shape (n,)."""
-        Phi = np.empty((len(X), len(self)))
-        for rows in blocks(len(X), len(self)) if len(self) else ():
-            np.matmul(self.kernel.matrix(X[rows], self.inputs), self.W.T, out=Phi[rows])
-        return Phi, np.maximum(self.kernel.diagonal(X) - np.einsum("ij,ij->i", Phi, Phi), 0.0)
+        Phi, explained = np.empty((len(X), len(self))), np.zeros(len(X))
+
+        def fill(rows: slice) -> None:
+            phi = np.matmul(self.kernel.matrix(X[rows], self.inputs), self.W.T, out=Phi[rows])
+            explained[rows] = np.einsum("ij,ij->i", phi, phi)
+
+        if len(self):
+            list(map_blocks(fill, *Phi.shape))
+        return Phi, np.maximum(self.kernel.diagonal(X) - explained, 0.0)
 
     def plus(self, x: Array, phi: Array, gamma: float) -> "Basis":
         """Append x. W gains the row [−ê, 1]/√γ, which is Q += [ê; −1][ê; −1]ᵀ/γ."""

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpteach.gaussian import one_thread
 from gpteach.inputs import Array, as_inputs, as_positive, column_names, require_columns
 from gpteach.kernels import Kernel
 from gpteach.kernels.base import require_kernel
@@ -20,6 +19,7 @@ from gpteach.online.eviction import Ledger
 from gpteach.online.hyperparameters import SparseTuner
 from gpteach.online.stream import Rules, Step, Stream
 from gpteach.posterior import Posterior
+from gpteach.speed import one_thread
 from gpteach.tuner import Plan
 
 MAX_FEATURES = 250_000_000  # rows × basis vectors in `fit`: 2 GB

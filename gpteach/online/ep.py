@@ -16,7 +16,7 @@ from gpteach.inputs import Array
 from gpteach.likelihoods import Gaussian, Likelihood
 from gpteach.online.basis import Basis
 from gpteach.online.belief import Belief
-from gpteach.posterior import blocks
+from gpteach.speed import blocks, map_blocks
 
 MAX_SWEEPS = 500
 
@@ -42,10 +42,12 @@ class Sites:
         n, size = Phi.shape
         if not size:
             return cls(tau, nu, np.empty(0), np.eye(0), np.zeros(n), np.zeros(n))
-        precision, v = np.eye(size), np.empty(n)
-        for rows in blocks(n, size):
+
+        def precision_from(rows: slice) -> Array:
             scaled = Phi[rows] * np.sqrt(tau[rows, None])
-            precision += scaled.T @ scaled
+            return scaled.T @ scaled
+
+        precision, v = sum(map_blocks(precision_from, n, size), np.eye(size)), np.empty(n)
         L, failed = lapack.dpotrf(precision, lower=True)
         if failed:
             raise np.linalg.LinAlgError("noise_var is lost in rounding error: raise it.")
@@ -119,7 +121,7 @@ class EP:
         y: Array,
         projection: str,
         start: Sites | None = None,
-        tol: float = 1e-5,
+        tol: float = 1e-4,
     ) -> None:
         self.basis, self.likelihood, self.X, self.y = basis, likelihood, X, y
         self.Phi, gamma = basis.project(X)

@@ -5,8 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gpteach import RBF
-from gpteach.gaussian import condition, matmul, sample
+from gpteach.gaussian import condition, sample
 from gpteach.posterior import Posterior
+from gpteach.speed import map_blocks, matmul
 
 MEAN = np.array([1.0, -2.0, 0.5, 3.0])
 COV = RBF(variance=2.0)([0.0, 0.5, 1.5, 2.0])
@@ -61,3 +62,10 @@ def test_a_whitened_posterior_is_the_alpha_c_form():
     assert_allclose(belief.mean, 2 + k.T @ posterior.alpha)
     assert_allclose(belief.cov, kernel(x) + k.T @ posterior.C @ k, atol=1e-12)
     assert_allclose(posterior.predict(x).var, belief.var)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 3_000, 20_001])
+def test_blocks_come_back_whole_and_in_order(rows):
+    numbers = np.arange(rows)
+    parts = map_blocks(lambda block: numbers[block], rows, width=200)
+    assert [number for part in parts for number in part] == numbers.tolist()
