@@ -31,16 +31,22 @@ def code(name):
     return [cell.source for cell in cells(name) if cell.cell_type == "code"]
 
 
-@functools.cache
-def run(name):
-    """A notebook's names after its last cell, and the figures that it showed, in order."""
-    names, shown = {"__name__": "__main__"}, []
+def run_cell(name, number, names):
+    """Run one code cell among these names, and return the figures that it showed."""
+    shown = []
     with (
         mock.patch.object(Figure, "show", lambda figure: shown.append(figure)),
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        for number, source in enumerate(code(name)):
-            exec(compile(source, f"{name}, code cell {number}", "exec"), names)
+        exec(compile(code(name)[number], f"{name}, code cell {number}", "exec"), names)
+    return shown
+
+
+@functools.cache
+def run(name):
+    """A notebook's names after its last cell, and the figures that it showed, in order."""
+    names = {"__name__": "__main__"}
+    shown = [figure for i in range(len(code(name))) for figure in run_cell(name, i, names)]
     return names, shown
 
 

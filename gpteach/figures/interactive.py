@@ -9,6 +9,7 @@ from gpteach.figures.controls import Button, Control, Options, Points, Slider
 from gpteach.figures.marks import Heatmap, Mark
 from gpteach.figures.panel import Panel
 from gpteach.figures.snapshot import with_own_globals
+from gpteach.speed import one_thread
 
 
 class Figure:
@@ -48,7 +49,8 @@ class Figure:
     def marks(self, **changed: Any) -> list[list[Mark]]:
         """Each panel's marks, at the starting values except for those given."""
         try:
-            drawn = self._draw(**(self.start | changed))
+            with one_thread():  # a figure's matrices are small, and threads would only add lag
+                drawn = self._draw(**(self.start | changed))
         except Exception as error:
             numbers = {name: v for name, v in changed.items() if isinstance(v, int | float | str)}
             error.add_note(f"While drawing the figure {self.name!r} at {numbers or 'its start'}.")

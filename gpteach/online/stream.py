@@ -12,6 +12,7 @@ from gpteach.online.basis import REDUNDANT
 from gpteach.online.belief import Belief
 from gpteach.online.eviction import HEAD_START, Ledger, published_scores
 from gpteach.posterior import Posterior
+from gpteach.speed import one_thread
 
 BLOCK = 96  # rows absorbed together: it changes the speed, not the result
 
@@ -88,7 +89,8 @@ class Stream:
     @cached_property
     def posterior(self) -> Posterior:
         """The form that predicts."""
-        return self.belief.posterior(self.prior_mean)
+        with one_thread():
+            return self.belief.posterior(self.prior_mean)
 
     @property
     def full(self) -> bool:

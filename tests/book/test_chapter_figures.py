@@ -7,7 +7,7 @@ import pytest
 from gpteach.figures import Band, Button, Toggle
 from gpteach.figures.frames import Frames
 from gpteach.figures.live import LiveFigure
-from tests.notebooks import CHAPTERS, NOTEBOOKS, extremes, figures, values_at
+from tests.notebooks import CHAPTERS, NOTEBOOKS, code, extremes, figures, run, run_cell, values_at
 
 
 def table(figure, **values):
@@ -47,6 +47,15 @@ def test_no_control_is_dead(name):
                 for index in {0, count // 2, count - 1}
             )
             assert any(changes), f"{control} does nothing in {figure.name}"
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_figure_is_the_same_when_its_cell_is_run_again_at_the_end(name):
+    names, first = run(name)[0], {figure.name: figure for figure in figures(name)}
+    for number, source in enumerate(code(name)):
+        for again in run_cell(name, number, dict(names)) if ".show()" in source else ():
+            if again.controls:  # the others may plot measured times
+                assert table(again) == table(first[again.name]), again.name
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser import lab
 from tests.browser.drawn import assert_drawn
-from tests.notebooks import figures, run
+from tests.notebooks import NOTEBOOKS, code, figures, run
 
 CHAPTER_6, PLAYGROUND = "06-gp-regression", "14-playground"
 
@@ -21,6 +21,32 @@ def lab_url(tmp_path_factory):
 def chapter(page, lab_url):
     lab.open_and_run(page, lab_url, CHAPTER_6)
     yield {figure.name: figure for figure in figures(CHAPTER_6)}
+    lab.close(page)
+
+
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name[0].isdigit()])
+def test_every_figure_lives_alone_after_wrong_answers_and_a_second_run(page, lab_url, name):
+    lab.open_and_run(page, lab_url, name)
+    page.evaluate(
+        r"""() => {
+            for (const { sharedModel: cell } of jupyterapp.shell.currentWidget.model.cells)
+                cell.source = cell.source.replace(/^    \.\.\.$/m, "    return 1 / 0");
+        }"""
+    )
+    lab.run_all(page)
+    checks = sum("\ncheck(" in source for source in code(name))
+    expect(page.locator(".jp-OutputArea").get_by_text("ZeroDivisionError")).to_have_count(checks)
+
+    untouched, left = page.locator(".gp-figure [data-serial='1']"), len(figures(name))
+    expect(untouched).to_have_count(left, timeout=60_000)
+    for figure in figures(name):
+        live = lab.LabFigure(page, figure.name)
+        for slider in live.locator.get_by_role("slider").all()[:1]:
+            with live.redrawn():
+                slider.press("End" if float(slider.get_attribute("aria-valuenow")) == 0 else "Home")
+            left -= 1
+        expect(untouched).to_have_count(left)
+        expect(live.locator.locator(".gp-error")).to_be_empty()
     lab.close(page)
 
 
