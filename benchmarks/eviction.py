@@ -2,8 +2,8 @@
 
 Each cell is the test log loss of `partial_fit` minus that of `fit` with the same kernel and
 budget, averaged over three orders: three shuffles, or sorts by the first input, by the same
-backwards, and by the second. The default rule was designed on the data sets marked "design";
-the others were first run after it was fixed.
+backwards, and by the second. The data sets marked "held out" had no part in the design of
+the default rule.
 """
 
 from collections.abc import Iterator
@@ -30,12 +30,12 @@ def problems() -> Iterator[Problem]:
         f = waves @ rng.normal(0, (variance / 250) ** 0.5, 500)
         return name, X, noisy(f), RBF(lam, variance), budget
 
-    yield from_prior("design: uniform, 2-D", rng.uniform(-3, 3, (ROWS, 2)), 1.0, 4.0, 25)
-    yield from_prior("design: normal, 2-D", rng.normal(size=(ROWS, 2)), 2.0, 4.0, 25)
-    yield from_prior("design: heavy tails, 3-D", rng.standard_t(3, (ROWS, 3)), 0.5, 4.0, 50)
-    yield from_prior("design: normal, 6-D", rng.normal(size=(ROWS, 6)), 0.15, 9.0, 50)
+    yield from_prior("uniform, 2-D", rng.uniform(-3, 3, (ROWS, 2)), 1.0, 4.0, 25)
+    yield from_prior("normal, 2-D", rng.normal(size=(ROWS, 2)), 2.0, 4.0, 25)
+    yield from_prior("heavy tails, 3-D", rng.standard_t(3, (ROWS, 3)), 0.5, 4.0, 50)
+    yield from_prior("normal, 6-D", rng.normal(size=(ROWS, 6)), 0.15, 9.0, 50)
     X, y = datasets.magic()
-    yield "design: MAGIC", (X - X.mean(axis=0)) / X.std(axis=0), y, RBF(0.1, 4.0), 50
+    yield "MAGIC", (X - X.mean(axis=0)) / X.std(axis=0), y, RBF(0.1, 4.0), 50
 
     X, y = (np.concatenate(p) for p in zip(datasets.ripley(), datasets.ripley_test(), strict=True))
     yield "Ripley, pooled", X, y, None, 10
@@ -52,6 +52,15 @@ def problems() -> Iterator[Problem]:
     yield "Friedman's function, 5-D", X, noisy((f - f.mean()) / 2), None, 30
     centres = rng.normal(0, 2, (8, 4))[rng.choice(8, ROWS, p=np.arange(1, 9) / 36)]
     yield from_prior("eight clusters, 4-D", centres + rng.normal(0, 0.6, (ROWS, 4)), 0.4, 4.0, 50)
+
+    X, y = datasets.penguins()
+    yield "held out: penguins", X[:, :2], y == "Chinstrap", None, 10
+    yield "held out: sonar", *datasets.sonar(), None, 30
+    X = rng.normal(size=(ROWS, 2))
+    yield "held out: rings, 2-D", X, noisy(3 * np.cos(3 * np.hypot(*X.T))), None, 40
+    yield from_prior("held out: skewed, 4-D", rng.gamma(2, 1, (ROWS, 4)), 0.2, 4.0, 50)
+    X = np.cumsum(rng.normal(size=(ROWS, 8)), axis=1)
+    yield from_prior("held out: correlated, 8-D", X, 0.03, 9.0, 60)
 
 
 def row(name: str, X: Array, y: Array, kernel: RBF | None, budget: int) -> str:

@@ -1,6 +1,7 @@
 """Run the notebooks for the site: side by side, and only when they or the package have changed."""
 
 import hashlib
+import multiprocessing
 import os
 import shutil
 from pathlib import Path
@@ -63,3 +64,4 @@ def run_in_parallel(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> 
     load_executor("local-parallel", cache).run_and_cache(
         filter_pks=[record.pk for record in records], timeout=app.config.nb_execution_timeout
     )
+    multiprocessing.get_logger().setLevel("WARNING")  # or its chatter follows the site's address

@@ -1,15 +1,29 @@
 """The API reference, written from the docstrings at build time."""
 
-import pkgutil
 import re
 
 from sphinx.application import Sphinx
 
-import gpteach
-
 PAGE = "book/e-api"
-FIRST = ["kernels", "regression", "online", "linear", "features", "datasets", "metrics"]
-TOOLING = ["cli", "site", "__main__"]
+# The public modules, the most used first. A subpackage shows its ``__all__``.
+MODULES = [
+    "kernels",
+    "regression",
+    "online",
+    "linear",
+    "features",
+    "datasets",
+    "metrics",
+    "gaussian",
+    "likelihoods",
+    "figures",
+    "exercises",
+]
+# Helpers that other modules share, and that are free to change.
+INTERNAL = (
+    "factorise, ExactTuner, WeightPosterior, joint, require_small, is_covariance, "
+    "lam_for, suited, rows, of_dot, root"
+)
 
 ENTRY = """
 
@@ -19,6 +33,7 @@ ENTRY = """
 .. automodule:: gpteach.{name}
    :members:
    :special-members: __call__
+   :exclude-members: {internal}
    :inherited-members: tuple, BaseException, AttributeError, Kernel
 ```
 """
@@ -27,16 +42,10 @@ ENTRY = """
 CODE_OR_SIGN = re.compile(r"(?s)(>>>.*?(?:\n\n|\Z)|::\n\n.*?(?:\n\n|\Z)|`+[^`]+`+)|([*|]|_\b)")
 
 
-def public_modules() -> list[str]:
-    """The modules that a reader uses most, then the rest. A subpackage shows its ``__all__``."""
-    names = [module.name for module in pkgutil.iter_modules(gpteach.__path__)]
-    return FIRST + [name for name in names if name not in FIRST + TOOLING]
-
-
 def append_reference(app: Sphinx, docname: str, source: list[str]) -> None:
     """Add the entries to the page, whose own file stays plain Markdown for JupyterLab."""
     if docname == PAGE:
-        source[0] += "".join(ENTRY.format(name=name) for name in public_modules())
+        source[0] += "".join(ENTRY.format(name=name, internal=INTERNAL) for name in MODULES)
 
 
 def keep_signs(
