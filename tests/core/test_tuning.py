@@ -203,7 +203,8 @@ def test_units_do_not_matter_without_noise():
     grid = np.linspace(-1, 7, 50)
     plain = GPRegressor().fit(U, np.sin(U)).predict_f(grid)
     scaled = GPRegressor().fit(1e6 * U, 1000 * np.sin(U)).predict_f(1e6 * grid)
-    assert_allclose(scaled.mean / 1000, plain.mean, atol=1e-6)
+    # Rounding decides where on the flat top each climb stops.
+    assert_allclose((scaled.mean / 1000 - plain.mean) / plain.std, 0, atol=0.01)
     assert_allclose(scaled.std / 1000, plain.std, rtol=1e-3)
 
 
